@@ -1,0 +1,32 @@
+set(JDMIX_HAS_CUDA OFF)
+if(JDMIX_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    find_package(CUDAToolkit 12 QUIET)
+  endif()
+  if(CUDAToolkit_FOUND)
+    set(JDMIX_HAS_CUDA ON)
+  endif()
+endif()
+
+if(NOT JDMIX_HAS_CUDA)
+  message(STATUS "jdmix: building for the CPU only (the GPU needs JDMIX_CUDA=ON and nvcc 12 or later)")
+  target_sources(jdmix PRIVATE kernels/no_cuda.cpp)
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+endif()
+enable_language(CUDA)
+message(STATUS "jdmix: building for CUDA ${CUDAToolkit_VERSION}, architectures ${CMAKE_CUDA_ARCHITECTURES}")
+
+add_library(jdmix-cuda OBJECT kernels/cuda_device.cu)
+target_include_directories(jdmix-cuda PRIVATE include src kernels ${PROJECT_BINARY_DIR}/generated)
+# CMake before 3.25.2 does not know CUDA C++20.
+target_compile_options(jdmix-cuda PRIVATE -std=c++20 --threads=2 $<$<BOOL:${JDMIX_WERROR}>:--Werror=all-warnings>)
+set_target_properties(jdmix-cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden CUDA_STANDARD_REQUIRED OFF)
+target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-cuda>)
+# The static runtime leaves the driver as the only thing that a user needs.
+target_link_libraries(jdmix PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -1,0 +1,16 @@
+# The CPU's hot loops are compiled once for each instruction set; src/cpu/dispatch.cpp picks one at run time.
+
+target_compile_definitions(jdmix PRIVATE JDMIX_ROUTINES=routines_baseline)
+
+function(jdmix_add_routines name)
+  add_library(jdmix-${name} OBJECT src/cpu/routines.cpp)
+  target_link_libraries(jdmix-${name} PRIVATE jdmix-internal)
+  target_compile_definitions(jdmix-${name} PRIVATE JDMIX_ROUTINES=routines_${name})
+  target_compile_options(jdmix-${name} PRIVATE ${ARGN})
+  target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  jdmix_add_routines(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  jdmix_add_routines(avx512 -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq)
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jdmix/jdm.hpp"
+
+namespace jdmix {
+
+/// The most that a reader takes in. docs/formats.md lists the other limits.
+struct ReadLimits {
+  std::uint64_t line_bytes = std::uint64_t{64} << 20;
+  std::uint64_t total_bytes = std::uint64_t{256} << 30;  ///< After decompression.
+  std::uint64_t edge_records = 2'000'000'000;
+  std::uint32_t nesting = 64;
+};
+
+struct ReadOptions {
+  std::string format;          ///< One of `input_formats()`; by default it is told from the content and the name.
+  std::optional<bool> header;  ///< Whether the first row of an edge list or a colour file is no data.
+  std::filesystem::path colors;
+  ReadLimits limits;
+};
+
+[[nodiscard]] std::vector<std::string> input_formats();
+[[nodiscard]] std::vector<std::string> graph_formats();
+[[nodiscard]] std::vector<std::string> jdm_formats();
+
+/// Reads a graph or a JDM, plain or gzipped. The path "-" is standard input.
+[[nodiscard]] Input read_input(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// What reading dropped or ignored, one sentence for each kind.
+[[nodiscard]] std::vector<std::string> reading_notes(const Input& input);
+
+void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format = "jdm");
+
+/// False if `write_graph` would write indices in place of these labels.
+[[nodiscard]] bool holds_labels(std::string_view format, const VertexTable& vertices);
+
+void write_graph(std::ostream& out, std::uint32_t vertex_count, const std::vector<Edge>& edges,
+                 const VertexTable& vertices, std::string_view format);
+
+}  // namespace jdmix

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jdmix/graph.hpp"
+
+namespace jdmix {
+
+/// The vertices of one positive degree and one colour.
+struct VertexClass {
+  std::uint32_t degree = 0;
+  std::uint32_t color = 0;
+  std::uint32_t size = 0;
+
+  friend bool operator==(const VertexClass&, const VertexClass&) = default;
+};
+
+/// The edges between the classes a <= b, each counted once, also when a = b.
+struct Block {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t edges = 0;
+
+  [[nodiscard]] bool diagonal() const { return a == b; }
+  /// The edge ends that this block has in one of its classes.
+  [[nodiscard]] std::uint32_t stubs() const { return diagonal() ? 2 * edges : edges; }
+  friend bool operator==(const Block&, const Block&) = default;
+};
+
+/// `count` edges join degree k to degree l.
+struct JdmEntry {
+  std::uint64_t k = 0;
+  std::uint64_t l = 0;
+  std::uint64_t count = 0;
+  std::string color_k = {};
+  std::string color_l = {};
+  std::string where = {};  ///< Its place in a file, for messages.
+};
+
+/// A graphical joint degree matrix, stored sparsely.
+class Jdm {
+ public:
+  Jdm() = default;
+  explicit Jdm(const Graph& graph);
+
+  /// An entry may be given in both orders if the counts agree. Throws `InputError`, with the condition that
+  /// fails, unless some simple graph has this matrix.
+  explicit Jdm(const std::vector<JdmEntry>& entries);
+
+  /// Sorted by degree, then by colour.
+  [[nodiscard]] const std::vector<VertexClass>& classes() const { return classes_; }
+  /// The blocks that have edges, sorted by their classes.
+  [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
+  [[nodiscard]] const std::vector<std::string>& color_names() const { return color_names_; }
+  [[nodiscard]] std::vector<JdmEntry> entries() const;
+
+  /// A JDM knows nothing of isolated vertices, so they are not counted.
+  [[nodiscard]] std::uint64_t vertex_count() const;
+  [[nodiscard]] std::uint64_t edge_count() const;
+
+  /// The pairs of vertices that an edge of this block could join.
+  [[nodiscard]] std::uint64_t pairs(const Block& block) const;
+  /// True if every block is complete, which is the only way to have a single realization.
+  [[nodiscard]] bool has_one_realization() const;
+  /// The mean number of edges that a uniform realization, of either space, shares with a fixed one.
+  [[nodiscard]] double mean_overlap() const;
+
+  friend bool operator==(const Jdm&, const Jdm&) = default;
+
+ private:
+  std::vector<VertexClass> classes_;
+  std::vector<Block> blocks_;
+  std::vector<std::string> color_names_;
+};
+
+/// True if any two vertices of a class differ by at most one in their number of neighbours in any class.
+[[nodiscard]] bool is_balanced(const Graph& graph);
+
+/// A balanced realization (Theorem 1), with the vertices numbered class by class. Takes O(n + m) time.
+[[nodiscard]] Graph balanced_realization(const Jdm& jdm);
+
+/// What a job starts from: an observed graph, or a bare JDM, whose vertices are numbered class by class.
+class Input {
+ public:
+  explicit Input(Graph graph);
+  explicit Input(Jdm jdm);
+
+  [[nodiscard]] const Jdm& jdm() const { return jdm_; }
+  [[nodiscard]] const std::optional<Graph>& graph() const { return graph_; }
+  /// Isolated vertices included.
+  [[nodiscard]] std::uint32_t vertex_count() const;
+  [[nodiscard]] std::vector<std::uint32_t> degrees() const;
+  [[nodiscard]] VertexTable vertices() const;
+
+  /// What a reader left out of the file, such as weights or directions, in words.
+  std::vector<std::string> ignored;
+
+ private:
+  Jdm jdm_;
+  std::optional<Graph> graph_;
+};
+
+}  // namespace jdmix

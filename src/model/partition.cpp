@@ -1,0 +1,121 @@
+#include "model/partition.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "jdmix/limits.hpp"
+#include "support/counting_sort.hpp"
+#include "support/fail.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+
+Partition::Partition(const Graph& graph) {
+  require_memory(u64{24} * graph.vertex_count(), "sorting the vertices into classes");
+  const std::vector<u32> degrees = graph.degrees();
+  const VertexTable& table = graph.vertices();
+  const auto color_of = [&](Vertex vertex) { return table.colors.empty() ? 0 : table.colors[vertex]; };
+  u32 max_degree = 0;
+  for (Vertex vertex = 0; vertex < graph.vertex_count(); ++vertex) {
+    if (degrees[vertex] > 0) vertex_of.push_back(vertex);
+    max_degree = std::max(max_degree, degrees[vertex]);
+  }
+  if (!table.colors.empty()) counting_sort(vertex_of, table.color_names.size(), color_of);
+  counting_sort(vertex_of, usize{max_degree} + 1, [&](Vertex vertex) { return degrees[vertex]; });
+
+  class_of.assign(graph.vertex_count(), kNoClass);
+  local_index.resize(graph.vertex_count());
+  for (u32 rank = 0; rank < vertex_of.size(); ++rank) {
+    const Vertex vertex = vertex_of[rank];
+    if (rank == 0 || classes.back().degree != degrees[vertex] || classes.back().color != color_of(vertex)) {
+      classes.push_back({degrees[vertex], color_of(vertex), 0});
+      first_rank.push_back(rank);
+    }
+    class_of[vertex] = static_cast<u32>(classes.size() - 1);
+    local_index[vertex] = classes.back().size++;
+  }
+  if (classes.size() > kMaxClasses) fail("{} classes are past the limit of {}", classes.size(), kMaxClasses);
+}
+
+Partition::Partition(const Jdm& jdm) : classes(jdm.classes()) {
+  require_memory(12 * jdm.vertex_count(), "numbering the vertices");
+  vertex_of.resize(jdm.vertex_count());
+  std::iota(vertex_of.begin(), vertex_of.end(), 0);
+  class_of.reserve(vertex_of.size());
+  local_index.reserve(vertex_of.size());
+  for (u32 index = 0; index < classes.size(); ++index) {
+    first_rank.push_back(static_cast<u32>(class_of.size()));
+    class_of.insert(class_of.end(), classes[index].size, index);
+    local_index.insert(local_index.end(), vertex_of.begin(), vertex_of.begin() + classes[index].size);
+  }
+}
+
+Partition Partition::of(const Input& input) {
+  const auto& graph = input.graph();
+  return graph ? Partition(*graph) : Partition(input.jdm());
+}
+
+std::vector<Edge> Partition::sorted_by_block(std::vector<Edge> edges) const {
+  for (Edge& edge : edges) {
+    const bool flipped = class_of[edge.u] > class_of[edge.v];
+    edge = {flipped ? edge.v : edge.u, flipped ? edge.u : edge.v};
+  }
+  counting_sort(edges, classes.size(), [&](const Edge& edge) { return class_of[edge.v]; });
+  counting_sort(edges, classes.size(), [&](const Edge& edge) { return class_of[edge.u]; });
+  return edges;
+}
+
+std::vector<Edge> Partition::local_edges(const std::vector<Edge>& edges) const {
+  std::vector<Edge> local = sorted_by_block(edges);
+  for (Edge& edge : local) edge = {local_index[edge.u], local_index[edge.v]};
+  return local;
+}
+
+std::vector<Edge> Partition::global_edges(const std::vector<Block>& blocks, std::vector<Edge> local) const {
+  usize next = 0;
+  for (const Block& block : blocks) {
+    for (Edge& edge : std::span(local).subspan(next, block.edges)) {
+      edge = {vertex_of[first_rank[block.a] + edge.u], vertex_of[first_rank[block.b] + edge.v]};
+    }
+    next += block.edges;
+  }
+  return local;
+}
+
+bool is_balanced(const Jdm& jdm, const std::vector<Edge>& local_edges) {
+  u32 largest = 0;
+  for (const VertexClass& group : jdm.classes()) largest = std::max(largest, group.size);
+  std::vector<u32> count(largest);
+
+  // With no vertex above the ceiling, the others all reach the floor exactly if S mod n are at the ceiling.
+  const auto side_is_balanced = [&](std::span<const Edge> edges, u32 size, bool use_u, bool use_v) {
+    const auto stubs = static_cast<u32>(edges.size() * (use_u && use_v ? 2 : 1));
+    const u32 floor = stubs / size;
+    u32 heavy = 0;
+    u32 most = 0;
+    const auto add = [&](Vertex vertex) {
+      most = std::max(most, ++count[vertex]);
+      heavy += count[vertex] == floor + 1 ? 1 : 0;
+    };
+    for (const Edge& edge : edges) {
+      if (use_u) add(edge.u);
+      if (use_v) add(edge.v);
+    }
+    for (const Edge& edge : edges) count[edge.u] = count[edge.v] = 0;
+    return most <= floor + 1 && heavy == stubs % size;
+  };
+
+  usize next = 0;
+  for (const Block& block : jdm.blocks()) {
+    const auto edges = std::span(local_edges).subspan(next, block.edges);
+    next += block.edges;
+    if (!side_is_balanced(edges, jdm.classes()[block.a].size, true, block.diagonal())) return false;
+    if (!block.diagonal() && !side_is_balanced(edges, jdm.classes()[block.b].size, false, true)) return false;
+  }
+  return true;
+}
+
+bool is_balanced(const Graph& graph) { return is_balanced(Jdm(graph), Partition(graph).local_edges(graph.edges())); }
+
+}  // namespace jdmix

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "jdmix/error.hpp"
+
+namespace jdmix {
+
+template <class Kind = InputError, class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+  throw Kind(fmt::vformat(message, fmt::make_format_args(args...)));
+}
+
+}  // namespace jdmix
