@@ -1,0 +1,156 @@
+// One warp runs one replica's chain, and gets exactly the sequential result.
+//
+// The lanes judge the next 32 steps against the current state. A step's footprint is its two old edges, its two
+// new edges and, in the balanced space, its four auxiliary cells. Lanes that would write mark their footprints
+// in a small filter; then every lane, refused or not, tests its own. The steps before the first lane that meets
+// an earlier lane's mark cannot have affected each other, so they are committed, and the warp resumes there.
+#pragma once
+
+#include "layout/job.hpp"
+
+namespace jdmix {
+
+inline constexpr u32 kWarpLanes = 32;
+
+/// Two tables of lane masks. They can raise a false alarm, which only costs time, but never miss.
+struct FootprintFilter {
+  static constexpr u32 kBits = 9;
+  static constexpr u32 kSize = 1 << kBits;
+  u32 lanes[2][kSize];
+
+  static JDMIX_HD u32 first(u32 key) { return key >> (32 - kBits); }
+  static JDMIX_HD u32 second(u32 key) { return key >> (32 - 2 * kBits) & (kSize - 1); }
+
+  JDMIX_HD void mark(u32 key, u32 lane) {
+    InTeam::set(&lanes[0][first(key)], u32{1} << lane);
+    InTeam::set(&lanes[1][second(key)], u32{1} << lane);
+  }
+  [[nodiscard]] JDMIX_HD u32 markers(u32 key) const { return lanes[0][first(key)] & lanes[1][second(key)]; }
+  JDMIX_HD void clear(u32 key) { lanes[0][first(key)] = lanes[1][second(key)] = 0; }
+};
+
+/// What the launches of one chain have in common.
+struct ChainLaunch {
+  ChainTables tables;
+  u32* states;
+  const StepRange* ranges;  ///< By slot; null if every replica runs `common_range`.
+  StepRange common_range;
+  u64* outcomes;  ///< `kOutcomes` for each slot, or null.
+  u64 seed;
+  u64 first_replica;
+  u64 done;   ///< The proposals of each range that earlier launches made.
+  u32 steps;  ///< The most that this launch makes.
+  Purpose purpose;
+
+  [[nodiscard]] JDMIX_HD StepRange range_of(u64 slot) const {
+    const StepRange whole = ranges != nullptr ? ranges[slot] : common_range;
+    const u64 begin = smaller(whole.begin + done, whole.end);
+    return {begin, smaller(begin + steps, whole.end)};
+  }
+  [[nodiscard]] JDMIX_HD RandomStream stream_of(u64 slot) const { return {seed, first_replica + slot, purpose}; }
+  [[nodiscard]] JDMIX_HD u32* state_of(u64 slot) const { return states + slot * tables.state_words; }
+};
+
+/// The base form: one thread for each replica.
+template <class Kind>
+struct ThreadChain {
+  ChainLaunch launch;
+
+  JDMIX_HD void operator()(u64 slot) const {
+    const StepRange range = launch.range_of(slot);
+    const RandomStream stream = launch.stream_of(slot);
+    const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
+    typename Kind::Proposals proposals(launch.tables, range.begin);
+    for (u64 step = range.begin; step < range.end; ++step) {
+      const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
+      const Outcome outcome = replica.step(proposals.draw(launch.tables, stream, step, block));
+      if (launch.outcomes != nullptr) ++launch.outcomes[slot * kOutcomes + static_cast<u32>(outcome)];
+    }
+  }
+};
+
+template <class Kind>
+struct WarpChain {
+  using Shared = FootprintFilter;
+  static constexpr u32 kMostThreads = kWarpLanes;
+  static constexpr u32 kKeys = Kind::kBalanced ? 8 : 4;
+
+  struct Lane {
+    Kind::Proposals proposals;
+    Kind::State::Move move;
+    u32 keys[kKeys];
+    u32 counts[kOutcomes];
+    Outcome outcome;
+    bool writes;
+  };
+
+  ChainLaunch launch;
+
+  /// Edges are keyed by their block, so that those of a block without an edge set are marked too.
+  static JDMIX_HD void find_footprint(Lane& lane) {
+    const auto& move = lane.move;
+    const auto key = [](u32 set, auto cell) { return hash_cell(hash_cell(cell) + set * 0x2545F491U); };
+    for (u32 k = 0; k < 2; ++k) {
+      lane.keys[2 * k] = key(move.side[k] / 2, move.old_edge[k]);
+      lane.keys[2 * k + 1] = key(move.side[k] / 2, move.new_edge[k]);
+      if constexpr (Kind::kBalanced) {
+        lane.keys[4 + 2 * k] = move.moves_heavy ? key(~move.heavy.offset, move.old_heavy[k]) : lane.keys[2 * k];
+        lane.keys[5 + 2 * k] = move.moves_heavy ? key(~move.heavy.offset, move.new_heavy[k]) : lane.keys[2 * k];
+      }
+    }
+  }
+
+  template <class Team>
+  JDMIX_HD void operator()(const Team& warp, u64 slot, FootprintFilter& filter) const {
+    const StepRange range = launch.range_of(slot);
+    const RandomStream stream = launch.stream_of(slot);
+    const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
+    typename Team::template PerThread<Lane> lanes;
+    warp.each([&](u32 id) {
+      lanes[id].proposals = typename Kind::Proposals(launch.tables, range.begin);
+      for (u32& count : lanes[id].counts) count = 0;
+      for (u32 at = id; at < FootprintFilter::kSize; at += kWarpLanes) filter.lanes[0][at] = filter.lanes[1][at] = 0;
+    });
+
+    for (u64 next = range.begin; next < range.end;) {
+      const auto active = static_cast<u32>(smaller<u64>(range.end - next, kWarpLanes));
+      warp.each([&](u32 id) {
+        Lane& lane = lanes[id];
+        lane.writes = false;
+        if (id >= active) return;
+        const u64 step = next + id;
+        const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
+        lane.move = replica.propose(lane.proposals.draw(launch.tables, stream, step, block));
+        lane.outcome = replica.judge(lane.move);
+        lane.writes = replica.changes_state(lane.move, lane.outcome);
+        find_footprint(lane);
+        if (!lane.writes) return;
+        for (const u32 key : lane.keys) filter.mark(key, id);
+      });
+      const u32 stale = warp.ballot([&](u32 id) {
+        if (id >= active) return true;
+        u32 markers = 0;
+        for (const u32 key : lanes[id].keys) markers |= filter.markers(key);
+        return (markers & ((u32{1} << id) - 1)) != 0;
+      });
+      const u32 committed = stale == 0 ? kWarpLanes : lowest_one(stale);
+      warp.each([&](u32 id) {
+        Lane& lane = lanes[id];
+        if (lane.writes) {
+          for (const u32 key : lane.keys) filter.clear(key);
+        }
+        if (id >= committed) return;
+        replica.template apply<InTeam>(lane.move, lane.outcome);
+        for (u32 kind = 0; kind < kOutcomes; ++kind) lane.counts[kind] += static_cast<u32>(lane.outcome) == kind ? 1 : 0;
+      });
+      next += committed;
+    }
+
+    if (launch.outcomes == nullptr) return;
+    for (u32 kind = 0; kind < kOutcomes; ++kind) {
+      warp.add_up(&launch.outcomes[slot * kOutcomes + kind], [&](u32 id) { return lanes[id].counts[kind]; });
+    }
+  }
+};
+
+}  // namespace jdmix

@@ -1,0 +1,85 @@
+#include "cpu/cpu_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cpu/cpu_executors.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+namespace {
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice(const Job& job, u32 threads, const Routines& routines)
+      : job_(job), routines_(routines), threads_(threads > 0 ? threads : usable_cores()) {}
+
+  [[nodiscard]] std::string description() const override {
+    return fmt::format("CPU, {} thread{}, {}", threads_, threads_ == 1 ? "" : "s", routines_.name);
+  }
+
+  [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
+    constexpr u64 kCacheBytes = u64{512} << 10;
+    constexpr u64 kVectorBytes = u64{512} << 20;  // The most that a thread spends to fill the lanes of a vector.
+    constexpr u64 kStepsPerBatch = u64{1} << 22;
+    const u64 slot_bytes = replica_bytes() + 2 * output_bytes;
+    u64 slots = std::max<u64>(kCacheBytes / slot_bytes, 1);
+    if (job_.chain && job_.chain->paper_clock() == nullptr) {
+      slots = std::clamp<u64>(static_cast<u64>(kStepsPerBatch / (job_.chain_steps + 1)), 1, slots);
+    }
+    slots = std::min(slots, ceil_div<u64>(samples, threads_));
+    if (job_.factor) {
+      slots = std::min(round_up<u64>(slots, routines_.lanes), ceil_div<u64>(samples, threads_));
+      while (slots > 1 && worker_bytes(slots, slot_bytes) > kVectorBytes) slots /= 2;
+    }
+    u64 workers = std::min<u64>(threads_, ceil_div(samples, slots));
+    if (workers * worker_bytes(slots, slot_bytes) > 64 * kCacheBytes) {
+      const u64 budget = free_memory() / 4 * 3;
+      while (slots > 1 && workers * worker_bytes(slots, slot_bytes) > budget) slots /= 2;
+      workers = std::clamp<u64>(budget / worker_bytes(slots, slot_bytes), 1, workers);
+      require_memory(worker_bytes(slots, slot_bytes), "making one sample");
+    }
+    return {static_cast<u32>(workers), static_cast<u32>(slots), static_cast<u32>(slots)};
+  }
+
+  [[nodiscard]] u32 resident_executors(u64 replicas) const override {
+    require_memory(replicas * replica_bytes(), fmt::format("keeping {} replicas", replicas));
+    return threads_;
+  }
+
+  [[nodiscard]] std::unique_ptr<ChainExecutor> chain_executor(u32 slots) const override {
+    return std::make_unique<CpuChainExecutor>(job_, routines_, slots);
+  }
+
+  [[nodiscard]] std::unique_ptr<Executor> factor_executor(u32 slots) const override {
+    return std::make_unique<CpuFactorExecutor>(job_, routines_, slots);
+  }
+
+  [[nodiscard]] std::shared_ptr<void> host_memory(usize bytes) const override { return allocate_aligned(bytes); }
+
+ private:
+  [[nodiscard]] u64 replica_bytes() const {
+    return sizeof(ChainTally) + sizeof(u32) * (job_.chain ? job_.chain->state_words() : job_.factor->work_start().size());
+  }
+
+  [[nodiscard]] u64 worker_bytes(u64 slots, u64 slot_bytes) const {
+    u64 scratch = job_.statistics ? job_.statistics->scratch_words() : 0;
+    if (job_.factor) {
+      scratch += row_scratch_words(*job_.factor, slots > 1 ? routines_.lanes : 1) + job_.factor->block_chain().state_words();
+    }
+    return slots * slot_bytes + sizeof(u32) * scratch;
+  }
+
+  const Job& job_;
+  Routines routines_;
+  u32 threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_cpu_device(const Job& job, u32 threads, const Routines& routines) {
+  return std::make_unique<CpuDevice>(job, threads, routines);
+}
+
+}  // namespace jdmix

@@ -1,0 +1,46 @@
+// The CPU's hot loops. routines.cpp is compiled once for each instruction set, and all forms give the same bytes.
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "layout/job.hpp"
+
+namespace jdmix {
+
+/// What `run_chain` counts.
+struct ChainTally {
+  u64 outcomes[kOutcomes] = {};
+  /// If not null, the accepted swaps that touched side s: within a block at 2s, between blocks at 2s + 1.
+  u64* by_side = nullptr;
+
+  [[nodiscard]] Counters counters() const {
+    return {outcomes[0], outcomes[1], outcomes[2], outcomes[3], outcomes[4], outcomes[5]};
+  }
+};
+
+/// Replicas that go through the trades together, each in its own lane of a vector.
+struct LaneGroup {
+  u64 seed;
+  u64 first_replica;
+  u32 count;  ///< They must not straddle a multiple of `Routines::lanes`.
+  bool wide;
+  u32* work;  ///< The work array of the first.
+  u64 work_words;
+  u32* rows;  ///< Room for the largest matrix, in every lane unless `count` is 1.
+  u32* cursors;
+};
+
+struct Routines {
+  const char* name;
+  u32 lanes;
+  void (*run_chain)(const ChainTables& tables, u32* state, RandomStream stream, StepRange range, ChainTally& tally,
+                    const std::stop_token& stop);
+  /// Samples the auxiliary matrices, and lists their heavy vertices in the work arrays.
+  void (*sample_matrices)(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop);
+};
+
+/// The forms that this processor can run, the fastest first.
+const std::vector<Routines>& available_routines();
+
+}  // namespace jdmix

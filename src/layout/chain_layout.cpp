@@ -1,0 +1,178 @@
+#include "layout/chain_layout.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "support/aligned_buffer.hpp"
+#include "support/fail.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+namespace {
+
+constexpr u32 kLineWords = 16;
+constexpr u64 kKeysPerBucket = 3;  // Of seven places, so that about one bucket in a hundred overflows.
+
+/// A block needs no edge set if a swap that passes the other checks can never repeat one of its edges.
+std::vector<EdgeSetNeed> edge_set_needs(const Jdm& jdm, Space space) {
+  std::vector<EdgeSetNeed> needs;
+  for (const Block& block : jdm.blocks()) {
+    const VertexClass& a = jdm.classes()[block.a];
+    const VertexClass& b = jdm.classes()[block.b];
+    const bool is_star = block.stubs() <= std::max(a.size, b.size);
+    const bool is_safe = block.edges == 1 || a.degree == 1 || (space == Space::kBalanced && is_star);
+    needs.push_back(is_safe ? EdgeSetNeed::kNone : EdgeSetNeed::kAny);
+  }
+  return needs;
+}
+
+}  // namespace
+
+ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning)
+    : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning), edge_set_needs(jdm, space), space, tuning) {}
+
+ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space, const Tuning& tuning)
+    : stubs(std::move(stub_layout)), can_move_(stubs.classes.size()), balanced_(space == Space::kBalanced) {
+  std::vector<u64> heavy_cells(stubs.classes.size());
+  for (u32 index = 0; index < stubs.blocks.size(); ++index) {
+    const Block& block = stubs.blocks[index];
+    const u64 size_a = stubs.classes[block.a].size;
+    const u64 cells = size_a * stubs.classes[block.b].size;
+    const u64 most = needs[index] == EdgeSetNeed::kBitset ? cells : u64{tuning.bitset_cells_per_edge} * block.edges;
+    const PairSet set = needs[index] == EdgeSetNeed::kNone ? PairSet{0, PairSet::kUntracked}
+                                                           : allocate_set(cells, block.edges, most);
+    stubs.sides[2 * usize{index}].edges = stubs.sides[2 * usize{index} + 1].edges = set;
+    const bool is_complete = block.stubs() == cells - (block.diagonal() ? size_a : 0);
+    for (u32 side = 2 * index; side < 2 * index + stubs.distinct_sides(index); ++side) {
+      const u32 group = stubs.class_of(side);
+      heavy_cells[group] += block.stubs() % stubs.classes[group].size;
+      if (!is_complete && stubs.classes[group].size > 1) can_move_[group] = true;
+    }
+  }
+  if (balanced_) {
+    std::vector<std::optional<PairSet>> heavy(stubs.classes.size());
+    for (SideClass& side : stubs.side_classes) {
+      auto& set = heavy[side.class_index];
+      if (!set) {
+        set = allocate_set(u64{stubs.classes[side.class_index].size} * side.columns, heavy_cells[side.class_index],
+                           u64{tuning.heavy_cells_per_stub} * stubs.class_stubs(side.class_index));
+      }
+      side.heavy = *set;
+    }
+  }
+  set_words_ = round_up(set_words_, kLineWords);
+}
+
+PairSet ChainLayout::allocate_set(u64 cells, u64 entries, u64 most_bitset_cells) {
+  const bool is_bitset = cells <= most_bitset_cells;
+  const u64 bucket_words = stubs.wide ? 16 : 8;
+  const u64 buckets = is_bitset ? PairSet::kBitset : entries / kKeysPerBucket + 1;
+  const u64 offset = round_up<u64>(set_words_, is_bitset ? 1 : bucket_words);
+  const u64 end = offset + (is_bitset ? ceil_div<u64>(cells, 32) : buckets * bucket_words);
+  if (end > std::numeric_limits<u32>::max() - kLineWords) fail("the edge sets of one replica pass the limit of 16 GiB");
+  set_words_ = static_cast<u32>(end);
+  return {static_cast<u32>(offset), static_cast<u32>(buckets)};
+}
+
+u64 ChainLayout::state_words() const {
+  return set_words_ + round_up<u64>(u64{stubs.edge_count()} * stubs.index_bytes() / 2, kLineWords);
+}
+
+std::vector<u32> ChainLayout::state_of(std::span<const u32> owners) const {
+  require_memory(2 * sizeof(u32) * state_words(), "a replica");
+  const AlignedBuffer<u32> state(state_words());
+  std::memset(state.data(), 0, state_words() * sizeof(u32));
+  stubs.pack(owners, state.data() + set_words_);
+  with_index_type(stubs.wide, [&]<class Index>(Index) {
+    using Cell = CellOf<Index>;
+    for (const u32 stub : stubs.edge_stubs) {
+      const Side& side = stubs.sides[stubs.side_of[stub]];
+      side.edges.insert<Alone>(state.data(), side.cell<Cell>(owners[stub], owners[stub + side.twin_shift]));
+    }
+    if (!balanced_) return;
+    HeavyFinder find_heavy(stubs);
+    for (u32 block = 0; block < stubs.blocks.size(); ++block) {
+      for (u32 side = 2 * block; side < 2 * block + stubs.distinct_sides(block); ++side) {
+        const SideClass& place = stubs.side_classes[side];
+        const u32 floor = stubs.blocks[block].stubs() / stubs.classes[place.class_index].size;
+        for (const u32 vertex : find_heavy(stubs.owners_in(owners, side), floor)) {
+          place.heavy.insert<Alone>(state.data(), Cell{vertex} * place.columns + place.column);
+        }
+      }
+    }
+  });
+  return {state.data(), state.data() + state_words()};
+}
+
+void ChainLayout::append_sweep(u32 class_index) {
+  const u32 count = stubs.class_stubs(class_index);
+  if (count == 0) return;
+  const SweepRun run{period() + count, stubs.class_begin[class_index + 1]};
+  if (!runs_.empty() && runs_.back().end_stub == stubs.class_begin[class_index]) runs_.pop_back();
+  runs_.push_back(run);
+}
+
+void ChainLayout::schedule_sweeps(std::span<const u32> class_sweeps) {
+  schedule_ = Schedule::kSweep;
+  runs_.clear();
+  u64 passes = 0;
+  for (const u64 sweeps : class_sweeps) passes = std::max(passes, sweeps);
+  std::vector<std::pair<u32, u32>> visits;  // pass and class; every class has one in the last pass
+  for (u32 index = 0; index < class_sweeps.size(); ++index) {
+    for (u64 sweep = 1; sweep <= class_sweeps[index]; ++sweep) {
+      visits.emplace_back(ceil_div<u64>(sweep * passes, class_sweeps[index]), index);
+    }
+  }
+  std::ranges::sort(visits);
+  for (const auto& [pass, index] : visits) append_sweep(index);
+}
+
+void ChainLayout::schedule_sweeps_by_class(std::span<const u32> class_sweeps) {
+  schedule_ = Schedule::kSweep;
+  runs_.clear();
+  for (u32 index = 0; index < class_sweeps.size(); ++index) {
+    for (u32 sweep = 0; sweep < class_sweeps[index]; ++sweep) append_sweep(index);
+  }
+}
+
+void ChainLayout::schedule(Method method) {
+  if (method == Method::kPaper) {
+    schedule_paper();
+  } else if (method == Method::kSwap) {
+    schedule_ = Schedule::kSwap;
+  } else {
+    schedule_sweeps(std::vector<u32>(can_move_.begin(), can_move_.end()));
+  }
+}
+
+// Definition 2 picks each ordered pair of stubs of a class with one probability. Pairs that can never change
+// the graph may as well count as idle, and leaving some of them out keeps the sum below 1 even on four vertices.
+void ChainLayout::schedule_paper() {
+  schedule_ = Schedule::kPaper;
+  paper_classes_.clear();
+  u64 vertices = 0;
+  u64 pairs = 0;
+  for (u32 index = 0; index < stubs.classes.size(); ++index) {
+    vertices += stubs.classes[index].size;
+    if (!can_move(index)) continue;
+    const u32 count = stubs.class_stubs(index);
+    const Block& first_block = stubs.blocks[stubs.side_of[stubs.class_begin[index]] / 2];
+    const u32 partners = count - (first_block.diagonal() && first_block.stubs() == count ? 2 : 1);
+    pairs += u64{count} * partners;
+    paper_classes_.push_back({pairs, stubs.class_begin[index], count, partners});
+  }
+  if (pairs == 0) return;
+  for (PaperClass& group : paper_classes_) {
+    group.last_fraction = static_cast<u64>((Steps{group.last_fraction} << 64) / pairs - 1);
+  }
+  paper_clock_.emplace(pairs, vertices);
+}
+
+bool ChainLayout::is_empty() const {
+  if (schedule_ == Schedule::kPaper) return paper_classes_.empty();
+  return schedule_ == Schedule::kSwap ? stubs.stub_count() == 0 : runs_.empty();
+}
+
+}  // namespace jdmix

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "jdmix/options.hpp"
+#include "layout/paper_clock.hpp"
+#include "layout/stub_layout.hpp"
+#include "moves/proposals.hpp"
+
+namespace jdmix {
+
+enum class EdgeSetNeed : u8 { kNone, kAny, kBitset };
+
+/// The memory of a chain's replicas, and the order of its proposals.
+class ChainLayout {
+ public:
+  ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning);
+  ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space, const Tuning& tuning);
+
+  /// Sweeps class i `class_sweeps[i]` times, spread evenly through the run.
+  void schedule_sweeps(std::span<const u32> class_sweeps);
+  /// The same, but each class gets all its sweeps at once. For classes that do not affect each other.
+  void schedule_sweeps_by_class(std::span<const u32> class_sweeps);
+  /// For `Method::kSweep`, every class that can move in turn.
+  void schedule(Method method);
+
+  /// False for a class of one vertex, or one whose blocks are all complete.
+  [[nodiscard]] bool can_move(u32 class_index) const { return can_move_[class_index]; }
+  /// The steps in one pass through a schedule of sweeps.
+  [[nodiscard]] u64 period() const { return runs_.empty() ? 0 : runs_.back().end_step; }
+  /// True if the schedule has no step to offer.
+  [[nodiscard]] bool is_empty() const;
+  /// Null unless the schedule is Definition 2.
+  [[nodiscard]] const PaperClock* paper_clock() const { return paper_clock_ ? &*paper_clock_ : nullptr; }
+
+  /// A whole replica, its sets included. In the balanced space the owners must be balanced.
+  [[nodiscard]] std::vector<u32> state_of(std::span<const u32> owners) const;
+  [[nodiscard]] std::vector<u32> owners_in(const u32* state) const { return stubs.unpack(state + set_words_); }
+  [[nodiscard]] u64 state_words() const;
+  [[nodiscard]] bool balanced() const { return balanced_; }
+
+  template <class Place>
+  [[nodiscard]] ChainTables tables(Place&& place) const {
+    return {stubs.tables(place), place(runs_), place(paper_classes_), static_cast<u32>(runs_.size()),
+            static_cast<u32>(paper_classes_.size()), set_words_, state_words(), schedule_, balanced_, stubs.wide};
+  }
+
+  StubLayout stubs;
+
+ private:
+  PairSet allocate_set(u64 cells, u64 entries, u64 most_bitset_cells);
+  void append_sweep(u32 class_index);
+  void schedule_paper();
+
+  std::vector<bool> can_move_;
+  std::vector<SweepRun> runs_;
+  std::vector<PaperClass> paper_classes_;
+  std::optional<PaperClock> paper_clock_;
+  u32 set_words_ = 0;
+  Schedule schedule_ = Schedule::kSweep;
+  bool balanced_;
+};
+
+}  // namespace jdmix

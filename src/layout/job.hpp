@@ -1,0 +1,104 @@
+// The contract between the driver and the executors.
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "jdmix/counters.hpp"
+#include "layout/chain_layout.hpp"
+#include "layout/factor_layout.hpp"
+#include "layout/statistics_layout.hpp"
+
+namespace jdmix {
+
+/// All that the samples depend on, laid out for execution. It has either a chain or a factor plan.
+struct Job {
+  std::shared_ptr<const ChainLayout> chain;
+  std::shared_ptr<const FactorLayout> factor;
+  std::shared_ptr<const StatisticsLayout> statistics;  ///< Null if none are wanted.
+  std::vector<u32> chain_start;  ///< A whole replica.
+  Steps chain_steps = 0;
+  u64 steps_per_launch = 0;
+  u64 seed = 0;
+  std::vector<u32> vertex_of;  ///< By rank.
+
+  [[nodiscard]] const StubLayout& stubs() const { return chain ? chain->stubs : factor->stubs; }
+};
+
+/// Where an executor puts finished samples. A null pointer leaves that part out.
+struct Destination {
+  void* edges = nullptr;
+  bool wide_edges = false;  ///< u32 and not u16.
+  Counters* counters = nullptr;
+  u64* tallies = nullptr;  ///< Those of the last call of `Executor::measure`.
+};
+
+/// Holds a number of replicas on one device, and runs their moves. It is used by one thread at a time.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  /// Makes the samples `first` to `first + count - 1`, in the slots from 0 on.
+  virtual void make(u64 first, u32 count, const std::stop_token& stop) = 0;
+  /// Takes the tallies of the job's statistics in the first `count` slots.
+  virtual void measure(u32 count) = 0;
+  virtual void fetch(u32 first_slot, u32 count, const Destination& destination) = 0;
+};
+
+/// A replica's proposals from `begin` up to `end`.
+struct StepRange {
+  u64 begin;
+  u64 end;
+};
+
+class ChainExecutor : public Executor {
+ public:
+  explicit ChainExecutor(const Job& job) : job_(job) {}
+
+  void make(u64 first, u32 count, const std::stop_token& stop) final;
+
+  /// Puts the replicas `first` to `first + count - 1` at the job's start, with their counters at zero.
+  void start(u64 first, u32 count);
+  void advance(Steps steps, const std::stop_token& stop);
+  /// Gives some slots another state.
+  virtual void load(u32 first_slot, u32 count, const std::vector<u32>& state) = 0;
+
+ protected:
+  virtual void reset(u32 count) = 0;
+  virtual void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) = 0;
+
+  const Job& job_;
+
+ private:
+  u64 first_replica_ = 0;
+  Steps elapsed_ = 0;
+  std::vector<StepRange> ranges_;
+  std::vector<PaperClock::Cursor> clocks_;
+};
+
+/// The CPU or one GPU, made ready for one job, which must outlive it and its executors.
+class Device {
+ public:
+  /// How the driver should cut a job up for this device.
+  struct Sizes {
+    u32 workers;  ///< Executors to run side by side.
+    u32 slots;    ///< Replicas in each.
+    u32 piece;    ///< Samples to fetch at once.
+  };
+
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual std::string description() const = 0;
+  /// For `samples` samples, each of which takes `output_bytes` on the host. Throws if not even one fits.
+  [[nodiscard]] virtual Sizes sizes(u64 samples, u64 output_bytes) const = 0;
+  /// Throws unless this many replicas fit at once. Returns the number of executors to spread them over.
+  [[nodiscard]] virtual u32 resident_executors(u64 replicas) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<ChainExecutor> chain_executor(u32 slots) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Executor> factor_executor(u32 slots) const = 0;
+  /// Host memory that this device fills quickly.
+  [[nodiscard]] virtual std::shared_ptr<void> host_memory(usize bytes) const = 0;
+};
+
+}  // namespace jdmix

@@ -1,0 +1,42 @@
+#include "layout/mixing_rates.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace jdmix {
+namespace {
+
+double repeats_to_leave(double share_removed_each_time, double relaxations) {
+  return std::ceil(relaxations / -std::log1p(-share_removed_each_time));
+}
+
+double trade_gap(double difference) { return std::min(difference / 5, 1.0 / 3); }
+
+}  // namespace
+
+double relaxations_for(double tolerance, u64 edges) {
+  return -std::log(tolerance) + std::max(5.0, std::log(static_cast<double>(edges)) / 2);
+}
+
+double affordable_work(u64 edges) { return std::max(2e10, 1e4 * static_cast<double>(edges)); }
+
+double mean_difference(u32 rows, std::span<const u32> column_sums) {
+  double sum = 0;
+  for (const u32 ones : column_sums) sum += 1.0 * ones * (rows - ones);
+  return sum / rows / (rows - 1);
+}
+
+double bit_trade_rounds(double difference, double relaxations) {
+  return repeats_to_leave(trade_gap(difference), relaxations);
+}
+
+double list_trade_rounds(double difference, u32 length, double relaxations) {
+  // The two entries that make a rare difference must also be lined up with each other, hence at least 1 / length.
+  return repeats_to_leave(trade_gap(difference) * std::max(difference, 1.0) / length, relaxations);
+}
+
+double block_sweeps(double density_a, double density_b, double relaxations) {
+  return repeats_to_leave((1 - density_a) * (1 - density_b), relaxations) + 2;
+}
+
+}  // namespace jdmix

@@ -1,0 +1,30 @@
+// How long the parts of `factor` run. docs/run-length.md gives the evidence for these rates.
+#pragma once
+
+#include <span>
+
+#include "support/types.hpp"
+
+namespace jdmix {
+
+/// How many of its own relaxation times each part of a sampler runs. The second term pays for a start that is
+/// up to sqrt(m) standard deviations from the mean.
+double relaxations_for(double tolerance, u64 edges);
+
+/// The most work that an automatic run length may ask for one sample, in proposals or words traded.
+double affordable_work(u64 edges);
+
+/// The mean number of ones that a row of an auxiliary matrix has and another has not.
+double mean_difference(u32 rows, std::span<const u32> column_sums);
+
+/// The rounds of trades between bit rows.
+double bit_trade_rounds(double difference, double relaxations);
+
+/// The rounds of trades between lists, where an entry also waits whenever it is lined up with a common one.
+double list_trade_rounds(double difference, u32 length, double relaxations);
+
+/// The sweeps of one class of a block by itself. Each argument is the highest degree on one side, divided by
+/// the number of vertices that it could be joined to.
+double block_sweeps(double density_a, double density_b, double relaxations);
+
+}  // namespace jdmix

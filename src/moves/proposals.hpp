@@ -1,0 +1,160 @@
+// The three schedules of the restricted swap. Each maps a step's number to two stubs, whatever the state, so
+// that many steps can be drawn at once. One Philox block serves `kStepsPerBlock` consecutive steps.
+#pragma once
+
+#include "moves/random.hpp"
+#include "moves/swap.hpp"
+
+namespace jdmix {
+
+/// The steps up to `end_step` visit consecutive stubs, the last of which is `end_stub - 1`.
+struct SweepRun {
+  u64 end_step;
+  u32 end_stub;
+};
+
+/// The share of the paper chain's proposals that falls on one class.
+struct PaperClass {
+  u64 last_fraction;  ///< Cumulative, in units of 2^-64.
+  u32 begin;
+  u32 stubs;
+  u32 partners;  ///< Of each stub: all the others, less its twin where that is always `stubs / 2` away.
+};
+
+enum class Schedule : u8 { kSweep, kSwap, kPaper };
+
+struct ChainTables {
+  StubTables stubs;
+  const SweepRun* runs;  ///< Repeated without end.
+  const PaperClass* paper_classes;
+  u32 run_count;
+  u32 paper_class_count;
+  u32 set_words;
+  u64 state_words;
+  Schedule schedule;
+  bool balanced;
+  bool wide;  ///< Owners are u32, not u16.
+};
+
+/// The first index below `count` at which `is_past` holds; it must hold at the last.
+template <class Predicate>
+JDMIX_HD u32 first_where(u32 count, Predicate is_past) {
+  u32 low = 0;
+  while (count > 1) {
+    const u32 half = count / 2;
+    low += is_past(low + half - 1) ? 0 : half;
+    count -= half;
+  }
+  return low;
+}
+
+/// Each stub in turn, with a uniform stub from there to the end of its class: a Fisher-Yates shuffle that skips
+/// the illegal swaps. Steps must be asked for in ascending order.
+class SweepProposals {
+ public:
+  static constexpr u32 kStepsPerBlock = 4;
+
+  SweepProposals() = default;
+  JDMIX_HD SweepProposals(const ChainTables& tables, u64 first_step) {
+    const u64 within = first_step % tables.runs[tables.run_count - 1].end_step;
+    cycle_start_ = first_step - within;
+    run_ = first_where(tables.run_count, [&](u32 run) { return tables.runs[run].end_step > within; });
+    enter_run(tables);
+  }
+
+  JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step, const RandomBlock& block) {
+    return draw_from_word(tables, stream, step, RandomStream::pick(block, step % kStepsPerBlock));
+  }
+
+  JDMIX_HD StubPair draw_from_word(const ChainTables& tables, const RandomStream& stream, u64 step, u32 word) {
+    while (step >= end_step_) {
+      if (++run_ == tables.run_count) {
+        run_ = 0;
+        cycle_start_ = end_step_;
+      }
+      enter_run(tables);
+    }
+    const u32 stub = static_cast<u32>(step) + stub_shift_;
+    const u32 choices = tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub;
+    return {stub, stub + stream.below(choices, word, step / kStepsPerBlock, step % kStepsPerBlock)};
+  }
+
+ private:
+  JDMIX_HD void enter_run(const ChainTables& tables) {
+    end_step_ = cycle_start_ + tables.runs[run_].end_step;
+    stub_shift_ = tables.runs[run_].end_stub - static_cast<u32>(end_step_);
+  }
+
+  u64 cycle_start_;
+  u64 end_step_;
+  u32 run_;
+  u32 stub_shift_;
+};
+
+/// A uniform stub, then a uniform stub of its class.
+struct SwapProposals {
+  static constexpr u32 kStepsPerBlock = 2;
+
+  SwapProposals() = default;
+  JDMIX_HD SwapProposals(const ChainTables& /*tables*/, u64 /*first_step*/) {}
+
+  static JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step,
+                                const RandomBlock& block) {
+    const u64 position = step / kStepsPerBlock;
+    const u32 index = 2 * static_cast<u32>(step % kStepsPerBlock);
+    const u32 stub = stream.below(tables.stubs.stub_count, RandomStream::pick(block, index), position, index);
+    const u32 side = tables.stubs.side_of[stub];
+    const u32 begin = tables.stubs.side_classes[side].class_begin;
+    const u32 choices = tables.stubs.sides[side].class_end - begin;
+    return {stub, begin + stream.below(choices, RandomStream::pick(block, index + 1), position, index + 1)};
+  }
+};
+
+/// The steps of Definition 2 that are not idle: an ordered pair of stubs, uniform among the pairs within a class.
+struct PaperProposals {
+  static constexpr u32 kStepsPerBlock = 1;
+
+  PaperProposals() = default;
+  JDMIX_HD PaperProposals(const ChainTables& /*tables*/, u64 /*first_step*/) {}
+
+  static JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step,
+                                const RandomBlock& block) {
+    const u64 fraction = u64{block.word[0]} << 32 | block.word[1];
+    const PaperClass group = tables.paper_classes[first_where(
+        tables.paper_class_count, [&](u32 index) { return tables.paper_classes[index].last_fraction >= fraction; })];
+    const u32 first = stream.below(group.stubs, block.word[2], step, 2);
+    u32 distance = 1 + stream.below(group.partners, block.word[3], step, 3);
+    if (group.partners + 2 == group.stubs && distance >= group.stubs / 2) ++distance;
+    const u32 second = first + distance >= group.stubs ? first + distance - group.stubs : first + distance;
+    return {group.begin + first, group.begin + second};
+  }
+};
+
+/// The compile-time choices of a chain.
+template <class IndexType, bool kIsBalanced, class ProposalsType>
+struct ChainKind {
+  using State = Replica<IndexType, kIsBalanced>;
+  using Proposals = ProposalsType;
+  static constexpr bool kBalanced = kIsBalanced;
+};
+
+/// Calls `action` with a u32 if `wide`, and else with a u16.
+template <class Action>
+void with_index_type(bool wide, const Action& action) {
+  wide ? action(u32{}) : action(u16{});
+}
+
+/// Calls `action` with the `ChainKind` of these tables.
+template <class Action>
+void with_chain_kind(const ChainTables& tables, const Action& action) {
+  with_index_type(tables.wide, [&]<class Index>(Index) {
+    const auto with_space = [&]<class Proposals>(Proposals) {
+      tables.balanced ? action(ChainKind<Index, true, Proposals>{}) : action(ChainKind<Index, false, Proposals>{});
+    };
+    if (tables.schedule == Schedule::kSweep) with_space(SweepProposals{});
+    if (tables.schedule == Schedule::kSwap) with_space(SwapProposals{});
+    if (tables.schedule == Schedule::kPaper) with_space(PaperProposals{});
+  });
+}
+
+}  // namespace jdmix

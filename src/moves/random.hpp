@@ -1,0 +1,121 @@
+// All randomness is Philox4x32-10, keyed by the seed and counted by (purpose, replica, position), so a sample
+// does not depend on who makes it or when.
+#pragma once
+
+#ifdef __CUDACC__
+#include <curand_kernel.h>
+#endif
+
+#include "moves/bits.hpp"
+
+namespace jdmix {
+
+/// Every use of randomness has its own value here, and so its own stream.
+enum class Purpose : u8 {
+  kChain,        ///< The proposals of a chain.
+  kPilot,        ///< The proposals of the pilot, which must be independent of the samples that it times.
+  kBlockSweep,   ///< The sweeps of single blocks in `factor`.
+  kPairing,      ///< Which rows meet in each round of trades.
+  kTrade,        ///< The deals of those trades.
+  kRowShuffle,   ///< The exact shuffle of an auxiliary matrix.
+  kStarShuffle,  ///< The exact shuffles of star blocks.
+  kPaperClock,   ///< Which steps of Definition 2 are not idle.
+  kHubShuffle,   ///< The stub order of an observed graph.
+  kHubChain,     ///< The backward run to a hub.
+  kGreedyStart,  ///< The search for triangle-rich and triangle-poor starts.
+  kRelabelling,  ///< The vertex order of those starts.
+};
+
+struct RandomBlock {
+  u32 word[4];
+};
+
+/// Salmon, Moraes, Dror and Shaw (2011). The host form is plain arithmetic, so that loops over it vectorise.
+JDMIX_HD RandomBlock philox(RandomBlock counter, u32 key_low, u32 key_high) {
+#ifdef __CUDA_ARCH__
+  const uint4 out = curand_Philox4x32_10({counter.word[0], counter.word[1], counter.word[2], counter.word[3]},
+                                         {key_low, key_high});
+  return {{out.x, out.y, out.z, out.w}};
+#else
+  auto [a, b, c, d] = counter.word;
+  for (int round = 0; round < 10; ++round) {
+    const u64 first = u64{0xD2511F53} * a;
+    const u64 second = u64{0xCD9E8D57} * c;
+    a = static_cast<u32>(second >> 32) ^ b ^ key_low;
+    b = static_cast<u32>(second);
+    c = static_cast<u32>(first >> 32) ^ d ^ key_high;
+    d = static_cast<u32>(first);
+    key_low += 0x9E3779B9;
+    key_high += 0xBB67AE85;
+  }
+  return {{a, b, c, d}};
+#endif
+}
+
+struct RandomStream {
+  u64 seed;
+  u64 replica;  ///< Below 2^55.
+  Purpose purpose;
+
+  [[nodiscard]] JDMIX_HD RandomBlock block(u64 position) const { return at(position, 0); }
+
+  /// Word `index` of `block(position)`, given as `word`, scaled to a number below `range`. The result is that of
+  /// a 64-bit fraction, so its bias is under range / 2^64; the low half is drawn only if it could matter.
+  [[nodiscard]] JDMIX_HD u32 below(u32 range, u32 word, u64 position, u32 index) const {
+    u64 product = u64{word} * range;
+    if (static_cast<u32>(product) > ~range) [[unlikely]] {
+      product += multiply_high(pick(at(position, 1), index), range);
+    }
+    return static_cast<u32>(product >> 32);
+  }
+
+  /// Selects without indexing, which would move the block from a GPU's registers to its memory.
+  static JDMIX_HD u32 pick(const RandomBlock& block, u32 index) {
+    const u32 even = (index & 2) != 0 ? block.word[2] : block.word[0];
+    const u32 odd = (index & 2) != 0 ? block.word[3] : block.word[1];
+    return (index & 1) != 0 ? odd : even;
+  }
+
+  [[nodiscard]] JDMIX_HD RandomBlock at(u64 position, u32 low_half) const {
+    const u32 tag = static_cast<u32>(replica >> 32) | low_half << 23 | static_cast<u32>(purpose) << 24;
+    return philox({{static_cast<u32>(position), static_cast<u32>(position >> 32), static_cast<u32>(replica), tag}},
+                  static_cast<u32>(seed), static_cast<u32>(seed >> 32));
+  }
+};
+
+/// xoshiro128++ of Blackman and Vigna, for inner loops. `Word` is a u32, or a vector with one per replica.
+template <class Word>
+struct Xoshiro {
+  Word a, b, c, d;
+
+  JDMIX_HD Word next() {
+    const Word sum = a + d;
+    const Word result = (sum << 7 | sum >> 25) + a;
+    const Word shifted = b << 9;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = d << 11 | d >> 21;
+    return result;
+  }
+};
+
+/// A small generator, seeded from one Philox block.
+struct Generator : Xoshiro<u32> {
+  Generator() = default;
+  JDMIX_HD explicit Generator(const RandomBlock& seed)
+      : Xoshiro{seed.word[0], seed.word[1], seed.word[2], seed.word[3]} {}
+
+  /// Exactly uniform, by Lemire's rejection.
+  JDMIX_HD u32 below(u32 range) {
+    u64 product = u64{next()} * range;
+    if (static_cast<u32>(product) < range) [[unlikely]] {
+      for (const u32 excess = (0 - range) % range; static_cast<u32>(product) < excess;) product = u64{next()} * range;
+    }
+    return static_cast<u32>(product >> 32);
+  }
+};
+
+}  // namespace jdmix

@@ -1,0 +1,180 @@
+// Trades between the rows of an auxiliary matrix. A row belongs to a vertex and marks the blocks toward which
+// that vertex is heavy. All rows have the same sum, and a trade keeps every row and column sum.
+//
+// The code is generic in `Lanes`: one replica on a GPU thread or a plain CPU, or a vector of replicas.
+#pragma once
+
+#include "moves/random.hpp"
+
+namespace jdmix {
+
+struct OneLane {
+  using Word = u32;
+  static JDMIX_HD Word count_ones(Word word) { return jdmix::count_ones(word); }
+  static JDMIX_HD bool any(Word word) { return word != 0; }
+};
+
+/// An array whose entries lie `kStride` apart, because those of other replicas lie between them.
+template <class T, u32 kStride>
+struct Strided {
+  T* data;
+
+  JDMIX_HD T& operator[](usize index) const { return data[index * kStride]; }
+  JDMIX_HD Strided operator+(usize offset) const { return {data + offset * kStride}; }
+};
+
+/// Replicas with the same number / 32 pair their rows alike, so that they can share vector instructions. Given
+/// the pairing their deals are independent, and the pairing's mark on a sample fades as fast as the start's.
+inline constexpr u32 kPairingGroup = 32;
+inline constexpr u32 kMaxListLength = 32;
+inline constexpr u32 kMaxStrands = 16;
+
+struct AuxiliaryMatrix {
+  u32 rows;
+  u32 width;  ///< Words in a row: 32 columns to a word, or one column number to a word in a list.
+  u32 columns;
+  u32 rounds;
+  /// The pairs of a round are split into this many runs, each with its own generator and its own GPU warp.
+  u32 strands;
+  u32 first_column;  ///< Among the columns of all classes.
+  u64 first_word;    ///< Among the words of all classes.
+  bool is_list;
+  bool is_shuffled;  ///< Each row has a single 1 or a single 0, so permuting the rows is exact.
+
+  [[nodiscard]] JDMIX_HD u64 row_words() const { return u64{rows} * width; }
+  /// The rows, then two scratch rows for each strand of bit rows.
+  [[nodiscard]] JDMIX_HD u64 words() const { return row_words() + (is_list ? 0 : u64{2} * width * strands); }
+};
+
+/// Two bit rows keep their common ones and deal the others at random, half to each. Every bit in play draws a
+/// random key, one binary digit at a time, and the half with the highest keys goes to `a`.
+template <class Lanes, class Row, class Scratch>
+JDMIX_HD void trade_bits(Row a, Row b, u32 width, Scratch pool, Scratch drawn,
+                         Xoshiro<typename Lanes::Word>& generator) {
+  using Word = Lanes::Word;
+  Word needed{};
+  for (u32 w = 0; w < width; ++w) {
+    const Word differing = a[w] ^ b[w];
+    needed += Lanes::count_ones(differing);
+    a[w] &= b[w];
+    b[w] = pool[w] = differing;
+    drawn[w] = Word{};
+  }
+  needed >>= 1;
+  Word taken = ~Word{};  // All ones where the bits of the last draw go to `a`.
+  while (Lanes::any(needed)) {
+    Xoshiro<Word> ahead = generator;
+    Word count{};
+    for (u32 w = 0; w < width; ++w) {
+      const Word last = drawn[w];
+      const Word in_play = last ^ (pool[w] & taken);
+      a[w] |= last & taken;
+      pool[w] = in_play;
+      const Word draw = in_play & ahead.next();
+      drawn[w] = draw;
+      count += Lanes::count_ones(draw);
+    }
+    // A lane that had finished must not use up randomness, or its sample would depend on its neighbours.
+    const auto busy = needed != 0;
+    generator = {busy ? ahead.a : generator.a, busy ? ahead.b : generator.b, busy ? ahead.c : generator.c,
+                 busy ? ahead.d : generator.d};
+    taken = count <= needed ? ~Word{} : Word{};
+    needed -= count & taken;
+  }
+  for (u32 w = 0; w < width; ++w) {
+    const Word dealt = a[w] | (drawn[w] & taken);
+    a[w] = dealt;
+    b[w] ^= dealt;
+  }
+}
+
+/// Two lists line up entry i of `a` with entry i + shift of `b`. Each such pair changes rows on the toss of a
+/// coin, unless one of its two columns is common to both rows.
+template <class Lanes, class Row>
+JDMIX_HD void trade_lists(Row a, Row b, u32 length, u32 shift, Xoshiro<typename Lanes::Word>& generator) {
+  using Word = Lanes::Word;
+  Word common_in_a{};
+  Word common_in_b{};
+  for (u32 i = 0; i < length; ++i) {
+    const Word column = a[i];
+    Word found{};
+    Word bit = Word{} + 1;
+    for (u32 j = 0; j < length; ++j, bit += bit) found = b[j] == column ? bit : found;
+    common_in_b |= found;
+    common_in_a |= found != 0 ? Word{} + (u32{1} << i) : Word{};
+  }
+  const Word lined_up = shift == 0 ? common_in_b : common_in_b >> shift | common_in_b << (length - shift);
+  const Word moving = generator.next() & ~(common_in_a | lined_up);
+  for (u32 i = 0, j = shift; i < length; ++i, j = j + 1 == length ? 0 : j + 1) {
+    const Word x = a[i];
+    const Word y = b[j];
+    const auto moves = (moving & (u32{1} << i)) != 0;
+    a[i] = moves ? y : x;
+    b[j] = moves ? x : y;
+  }
+}
+
+/// One round of a round-robin tournament, so any two rows meet with the same probability.
+struct Pairing {
+  u32 centre;
+  u32 shift;
+
+  static JDMIX_HD u32 circle(const AuxiliaryMatrix& matrix) { return (matrix.rows - 1) | 1; }
+
+  static JDMIX_HD Generator generator(u64 seed, u64 replica, u32 matrix_index) {
+    return Generator(RandomStream{seed, replica / kPairingGroup, Purpose::kPairing}.block(matrix_index));
+  }
+
+  JDMIX_HD Pairing(const AuxiliaryMatrix& matrix, Generator& source)
+      : centre(source.below(circle(matrix))), shift(source.below(matrix.width)) {}
+};
+
+JDMIX_HD RandomBlock strand_seed(u64 seed, u64 replica, u32 matrix_index, u32 strand) {
+  return RandomStream{seed, replica, Purpose::kTrade}.block(u64{matrix_index} * kMaxStrands + strand);
+}
+
+/// The trades of one strand in one round. `kWidth` is the matrix's width where that is known at compile time,
+/// which keeps the rows of a trade in registers, and else 0.
+template <class Lanes, u32 kWidth, class Rows>
+JDMIX_HD void trade_strand_of_width(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, u32 strand,
+                                    Xoshiro<typename Lanes::Word>& state) {
+  using Word = Lanes::Word;
+  const u32 width = kWidth != 0 ? kWidth : matrix.width;
+  const u32 circle = Pairing::circle(matrix);
+  const u32 pairs = matrix.rows / 2;
+  const u32 per_strand = ceil_div(pairs, matrix.strands);
+  const u32 end = smaller(pairs, (strand + 1) * per_strand);
+  const bool is_list = matrix.is_list;
+  Xoshiro<Word> generator = state;
+  for (u32 pair = strand * per_strand; pair < end; ++pair) {
+    // Rows at the same distance on either side of the centre meet. With an even number of rows the last one
+    // stands outside the circle and meets the centre.
+    const u32 distance = pair + (matrix.rows & 1);
+    const u32 ahead = pairing.centre + distance;
+    const u32 behind = pairing.centre + (pairing.centre < distance ? circle : 0) - distance;
+    const Rows a = rows + usize{ahead >= circle ? ahead - circle : ahead} * width;
+    const Rows b = rows + usize{distance == 0 ? circle : behind} * width;
+    if (is_list) {
+      trade_lists<Lanes>(a, b, width, pairing.shift, generator);
+    } else if constexpr (kWidth != 0) {
+      Word pool[kWidth];
+      Word drawn[kWidth];
+      trade_bits<Lanes>(a, b, width, &pool[0], &drawn[0], generator);
+    } else {
+      const Rows pool = rows + (matrix.row_words() + u64{2} * width * strand);
+      trade_bits<Lanes>(a, b, width, pool, pool + width, generator);
+    }
+  }
+  state = generator;
+}
+
+template <class Lanes, u32 kWidth = 8, class Rows>
+JDMIX_HD void trade_strand(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, u32 strand,
+                           Xoshiro<typename Lanes::Word>& generator) {
+  if constexpr (kWidth != 0) {
+    if (matrix.width != kWidth) return trade_strand<Lanes, kWidth - 1>(matrix, rows, pairing, strand, generator);
+  }
+  trade_strand_of_width<Lanes, kWidth>(matrix, rows, pairing, strand, generator);
+}
+
+}  // namespace jdmix

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "jdmix/sampler.hpp"
+#include "sampling/devices.hpp"
+
+namespace jdmix {
+
+struct Order {
+  std::vector<SampleRange> ranges;
+  u32 index_bytes = 0;  ///< 0 leaves the edges out.
+  u32 batch = 0;        ///< As in `Execution`.
+};
+
+/// The one driver of all devices. Each executor has a thread and two buffers on the host, so that sampling,
+/// copying and `receive` overlap. `receive` runs on the calling thread, in the order of the ranges.
+void drive(const Job& job, const Devices& devices, const Order& order, const std::function<void(const Batch&)>& receive,
+           Monitor& monitor);
+
+}  // namespace jdmix

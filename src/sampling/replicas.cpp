@@ -1,0 +1,112 @@
+#include "jdmix/replicas.hpp"
+
+#include <limits>
+
+#include "sampling/planning.hpp"
+#include "sampling/resident.hpp"
+#include "support/fail.hpp"
+
+namespace jdmix {
+namespace {
+
+Sampler::Prepared prepare_chain(const Input& input, Options options, const Observer& observer) {
+  if (options.method == Method::kFactor) fail("the method factor is no chain, so it has no replicas to advance");
+  options.method = options.method.value_or(Method::kSwap);
+  Monitor monitor(observer);
+  return prepare(input, options, RunLength{}, monitor);
+}
+
+const Graph& first_of(const std::vector<Graph>& starts) {
+  if (starts.empty()) fail("replicas need at least one graph to start from");
+  return starts.front();
+}
+
+u32 checked_count(u64 count) {
+  constexpr u64 kMostReplicas = std::numeric_limits<std::int32_t>::max();
+  if (count == 0 || count > kMostReplicas) fail("the number of replicas must lie between 1 and {}, not {}", kMostReplicas, count);
+  return static_cast<u32>(count);
+}
+
+}  // namespace
+
+struct Replicas::State {
+  State(const Input& input, const Options& options, u32 count, const Observer& observer)
+      : prepared(prepare_chain(input, options, observer)),
+        // Nobody knows yet how far they will run; take a hundred proposals per edge.
+        resident(open_devices(prepared.job, options.execution, 100.0 * count * edge_count(), Monitor(observer)), count) {}
+
+  [[nodiscard]] u32 edge_count() const { return prepared.job.stubs().edge_count(); }
+
+  void check(u32 replica = 0) const {
+    if (is_broken) fail("an advance of these replicas was cut short, so they cannot be used any more");
+    if (replica >= resident.size()) fail("there is no replica {} among {}", replica, resident.size());
+  }
+
+  Sampler::Prepared prepared;
+  Resident resident;
+  Steps elapsed = 0;
+  bool is_broken = false;
+};
+
+Replicas::Replicas(const Input& input, const Options& options, u32 count, const Observer& observer)
+    : state_(std::make_unique<State>(input, options, checked_count(count), observer)) {}
+
+Replicas::Replicas(const std::vector<Graph>& starts, const Options& options, u32 copies, const Observer& observer)
+    : Replicas(Input(first_of(starts)), options, checked_count(u64{copies} * starts.size()), observer) {
+  const Jdm jdm(starts.front());
+  const Partition partition(starts.front());
+  const ChainLayout& layout = *state_->prepared.job.chain;
+  for (u32 index = 0; index < starts.size(); ++index) {
+    if (Jdm(starts[index]) != jdm || Partition(starts[index]).class_of != partition.class_of) {
+      fail("start {} differs from start 0 in its JDM or in the class of a vertex", index);
+    }
+    const std::vector<Edge> edges = partition.local_edges(starts[index].edges());
+    if (options.space == Space::kBalanced && !is_balanced(jdm, edges)) fail("start {} is not balanced", index);
+    state_->resident.load(index * copies, copies, layout.state_of(layout.stubs.owners_of(edges)));
+  }
+}
+
+Replicas::Replicas(Replicas&&) noexcept = default;
+Replicas& Replicas::operator=(Replicas&&) noexcept = default;
+Replicas::~Replicas() = default;
+
+void Replicas::advance(Steps steps, const Observer& observer) {
+  state_->check();
+  if (steps > ~Steps{0} - state_->elapsed) fail("the replicas cannot run more than 2^128 steps");
+  expected_proposals(*state_->prepared.job.chain, state_->elapsed + steps);
+  Monitor monitor(observer);
+  state_->is_broken = true;
+  state_->resident.advance(steps, monitor);
+  state_->is_broken = false;
+  state_->elapsed += steps;
+}
+
+std::vector<Edge> Replicas::edges(u32 replica) const {
+  state_->check(replica);
+  std::vector<Edge> edges(state_->edge_count());
+  state_->resident.fetch(replica, 1, state_->edge_count(), {.edges = edges.data(), .wide_edges = true});
+  return edges;
+}
+
+Counters Replicas::counters(u32 replica) const {
+  state_->check(replica);
+  Counters counters;
+  state_->resident.fetch(replica, 1, state_->edge_count(), {.counters = &counters});
+  return counters;
+}
+
+Counters Replicas::counters() const {
+  state_->check();
+  std::vector<Counters> each(size());
+  state_->resident.fetch(0, size(), state_->edge_count(), {.counters = each.data()});
+  Counters total;
+  for (const Counters& counters : each) total += counters;
+  return total;
+}
+
+u32 Replicas::size() const { return state_->resident.size(); }
+Steps Replicas::elapsed() const { return state_->elapsed; }
+u64 Replicas::seed() const { return state_->prepared.plan.seed; }
+std::string Replicas::device() const { return describe(state_->resident.devices()); }
+
+}  // namespace jdmix

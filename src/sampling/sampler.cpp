@@ -1,0 +1,99 @@
+#include "jdmix/sampler.hpp"
+
+#include <utility>
+
+#include "sampling/driver.hpp"
+#include "sampling/planning.hpp"
+#include "support/fail.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+namespace {
+
+std::string describe(const Plan& plan, const Job& job) {
+  const RunLength& length = plan.run_length;
+  const double edges = std::max<double>(job.stubs().edge_count(), 1);
+  std::string text = fmt::format("space {}, method {}, seed {}; run length: ", name(plan.space), name(plan.method), plan.seed);
+  if (job.factor) {
+    text += fmt::format("up to {} rounds of trades, and {} swaps within blocks", length.trade_rounds, to_string(length.steps));
+  } else {
+    text += fmt::format("{} steps, {:.4g} proposals per edge", to_string(length.steps),
+                        expected_proposals(*job.chain, length.steps) / edges);
+  }
+  return text + (length.automatic ? fmt::format(" (for tolerance {})", plan.tolerance) : " (set by hand)");
+}
+
+}  // namespace
+
+std::vector<Edge> Batch::edges_of(u64 index) const {
+  if (index >= samples.count || index_bytes == 0) fail("this batch holds no edges of a sample {}", index);
+  std::vector<Edge> copy(edge_count);
+  with_index_type(index_bytes == 4, [&]<class Index>(Index) {
+    const Index* ends = reinterpret_cast<const Index*>(edges.data()) + 2 * edge_count * index;
+    for (u64 edge = 0; edge < edge_count; ++edge) copy[edge] = {ends[2 * edge], ends[2 * edge + 1]};
+  });
+  return copy;
+}
+
+Sampler::Sampler(const Input& input, const Options& options, const Observer& observer, const std::optional<RunLength>& known) {
+  Monitor monitor(observer);
+  prepared_ = std::make_shared<Prepared>(prepare(input, options, known, monitor));
+  monitor.note(describe(prepared_->plan, prepared_->job));
+}
+
+Sampler::Sampler(std::shared_ptr<const Prepared> prepared) : prepared_(std::move(prepared)) {}
+
+const Plan& Sampler::plan() const { return prepared_->plan; }
+
+u32 Sampler::index_bytes(const Request& request) const {
+  return request.wide_indices || prepared_->vertex_count > 65'536 ? 4 : 2;
+}
+
+std::vector<std::string> Sampler::statistic_columns() const {
+  std::vector<std::string> names;
+  if (const auto& statistics = prepared_->job.statistics) {
+    for (const auto& entry : statistics->columns()) names.push_back(entry.column.name);
+  }
+  return names;
+}
+
+u64 Sampler::replica_bytes() const {
+  const Job& job = prepared_->job;
+  if (job.chain) return sizeof(u32) * job.chain->state_words();
+  return sizeof(u32) * (job.factor->work_start().size() + job.factor->matrix_words() + job.factor->column_count() +
+                        job.factor->block_chain().state_words());
+}
+
+RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& request,
+                        const std::function<void(const Batch&)>& receive, const Observer& observer) const {
+  const Job& job = prepared_->job;
+  double samples = 0;
+  for (const SampleRange& range : ranges) {
+    check_samples(range);
+    samples += static_cast<double>(range.count);
+  }
+  const double work = job.factor ? job.factor->work() : expected_proposals(*job.chain, job.chain_steps) + job.stubs().edge_count();
+  Monitor monitor(observer);
+  const Devices devices = open_devices(job, prepared_->execution, samples * work, monitor);
+  RunSummary summary{describe(devices), {}};
+  const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch};
+  const auto count_and_receive = [&](const Batch& batch) {
+    for (const Counters& counters : batch.counters) summary.counters += counters;
+    receive(batch);
+  };
+  drive(job, devices, order, count_and_receive, monitor);
+  return summary;
+}
+
+std::vector<std::vector<Edge>> Sampler::sample(SampleRange range, const Observer& observer) const {
+  const u64 sample_bytes = sizeof(Edge) * (u64{prepared_->job.stubs().edge_count()} + 4);
+  require_memory(std::min(range.count, ~u64{0} / sample_bytes) * sample_bytes, "holding the samples");
+  std::vector<std::vector<Edge>> samples;
+  const auto keep = [&](const Batch& batch) {
+    for (u64 index = 0; index < batch.samples.count; ++index) samples.push_back(batch.edges_of(index));
+  };
+  run({range}, {}, keep, observer);
+  return samples;
+}
+
+}  // namespace jdmix

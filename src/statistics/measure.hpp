@@ -1,0 +1,92 @@
+// What a measure is given. A measure is one pass over a sample, written once for a GPU warp and a CPU thread.
+// It adds to integer tallies, so the order of its threads cannot matter, and lists the statistics that follow
+// from them. To add one, put a file in measures/ that defines `measures::FILE_NAME::Measure`.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "jdmix/jdm.hpp"
+#include "moves/stubs.hpp"
+
+namespace jdmix {
+
+/// What all samples of a job share. Vertices are numbered by rank, so their degrees never fall.
+struct GraphTables {
+  const u32* first_neighbor;  ///< One more than the vertices.
+  const u32* class_of;
+  const u32* first_rank;  ///< One more than the classes.
+  const u32* input_neighbors;  ///< The input graph's, each vertex's sorted.
+  u32 vertex_count;
+
+  /// How many of the input's neighbours of `vertex` lie below `bound`.
+  [[nodiscard]] JDMIX_HD u32 input_neighbors_below(u32 vertex, u32 bound) const {
+    const u32* list = input_neighbors + first_neighbor[vertex];
+    u32 low = 0;
+    for (u32 count = first_neighbor[vertex + 1] - first_neighbor[vertex]; count > 0;) {
+      const bool is_below = list[low + count / 2] < bound;
+      low += is_below ? count / 2 + 1 : 0;
+      count = is_below ? count - count / 2 - 1 : count / 2;
+    }
+    return low;
+  }
+};
+
+/// One sample as adjacency lists, each with the higher neighbours before the lower ones, in no other order.
+struct SampleGraph : GraphTables {
+  u32* neighbors;
+  u32* first_lower;
+  u32* scratch[2];  ///< One word for each vertex, zero when a measure begins.
+
+  [[nodiscard]] JDMIX_HD u32 begin(u32 vertex) const { return first_neighbor[vertex]; }
+  [[nodiscard]] JDMIX_HD u32 end(u32 vertex) const { return first_neighbor[vertex + 1]; }
+};
+
+/// Shares the indices from `begin` to `end` among a team's threads, and waits for them all.
+template <class Team, class Body>
+JDMIX_HD void share_out(const Team& team, u32 begin, u32 end, const Body& body) {
+  team.each([&](u32 id) {
+    for (u32 index = begin + id; index < end; index += team.size()) body(index);
+  });
+}
+
+/// The team of a CPU thread.
+struct SoloTeam {
+  static JDMIX_HD u32 size() { return 1; }
+  template <class Phase>
+  static JDMIX_HD void each(const Phase& phase) {
+    phase(u32{0});
+  }
+};
+
+/// The facts that a JDM fixes, which turn tallies into statistics.
+struct Census {
+  std::vector<VertexClass> classes;
+  u64 isolated = 0;
+};
+
+struct StatisticColumn {
+  std::string name;
+  std::function<double(const u64* tallies)> value;  ///< NaN where it is undefined.
+};
+
+struct Statistic {
+  enum class Use : u8 {
+    kByDefault,  ///< `compare` tests it unless told otherwise.
+    kOnRequest,
+    kUntestable,  ///< The observed graph is extreme by definition.
+    kInternal,    ///< For `diagnose` only.
+  };
+
+  std::string name;
+  Use use;
+  std::vector<StatisticColumn> columns;
+
+  /// A statistic that is one of the tallies.
+  static Statistic of_tally(const std::string& name, Use use, u32 tally, u64 plus = 0) {
+    return {name, use, {{name, [=](const u64* tallies) { return static_cast<double>(tallies[tally] + plus); }}}};
+  }
+};
+
+}  // namespace jdmix
