@@ -1,0 +1,199 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <limits>
+
+#include "jdmix/error.hpp"
+
+namespace jdmix::cli {
+namespace {
+
+/// Accepts "1e6", and refuses what CLI11 would wrap around or read as octal.
+template <class Number>
+Number parse_number(const std::string& text, const std::string& option, Steps least = 0) {
+  try {
+    const Steps value = parse_steps(text);
+    if (value >= least && value <= Number(~Number{0})) return static_cast<Number>(value);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the message below says more.
+  }
+  throw InputError(fmt::format("{} needs a whole number from {} to {}, not '{}'", option, to_string(least),
+                               sizeof(Number) > 8 ? "1e36" : to_string(Number(~Number{0})), text));
+}
+
+/// Such as "0,5,10-19".
+SampleRange parse_range(const std::string& text) {
+  const std::size_t dash = text.find('-');
+  const auto first = parse_number<std::uint64_t>(text.substr(0, dash), "--samples");
+  const auto last = dash == std::string::npos ? first : parse_number<std::uint64_t>(text.substr(dash + 1), "--samples", first);
+  return {first, last - first + 1};
+}
+
+std::string listed(const std::vector<std::string>& names) { return fmt::format("{}", fmt::join(names, ", ")); }
+
+/// Adds options to one command.
+class Command {
+ public:
+  Command(CLI::App& program, Arguments& arguments, const char* name, const char* job, const char* example)
+      : app_(*program.add_subcommand(name, job)), arguments_(arguments) {
+    app_.footer(fmt::format("Example:\n  jdmix {} {}", name, example));
+    app_.callback([&arguments, name] { arguments.command = name; });
+    flag("--quiet,-q", arguments.quiet, "Print no notes and no progress");
+  }
+
+  Command& flag(const char* name, bool& target, const char* help) {
+    app_.add_flag(name, target, help);
+    return *this;
+  }
+
+  template <class Target>
+  Command& text(const char* name, Target& target, const char* kind, const std::string& help, bool is_required = false) {
+    return value(name, kind, help, [&target](const std::string& given) { target = given; }, is_required);
+  }
+
+  template <class Number, class Target>
+  Command& number(const char* name, Target& target, const char* kind, const char* help, Steps least = 0, bool is_required = false) {
+    return value(name, kind, help, [=, &target](const std::string& given) { target = parse_number<Number>(given, name, least); }, is_required);
+  }
+
+  Command& list(const char* name, const std::string& help, const std::function<void(const std::string&)>& add) {
+    app_.add_option(name)->description(help)->type_name("LIST")->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->each(add);
+    return *this;
+  }
+
+  Command& folders(const char* help, int most) {
+    const auto take = [&arguments = arguments_](const std::vector<std::string>& names) { arguments.folders.assign(names.begin(), names.end()); };
+    app_.add_option_function<std::vector<std::string>>("DIR", take, help)->required()->expected(1, most)->type_name("");
+    return *this;
+  }
+
+  Command& input() {
+    ReadOptions& read = arguments_.read;
+    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be gzipped; - for standard input", true);
+    text("--input-format", read.format, "F", "One of " + listed(input_formats()) + "; usually not needed");
+    value("--header", "yes|no", "Whether an edge list starts with a header; usually not needed", [&read](const std::string& given) {
+      if (given != "yes" && given != "no") throw InputError("--header needs yes or no, not '" + given + "'");
+      read.header = given == "yes";
+    });
+    return text("--colors", read.colors, "FILE", "Lines of a label and a colour; classes are then (degree, colour)");
+  }
+
+  Command& json() { return flag("--json", arguments_.json, "Print the result as JSON"); }
+  Command& report() { return text("--report", arguments_.report, "FILE.html", "Also write a page with plots"); }
+  Command& threads() {
+    return number<std::uint32_t>("--threads", arguments_.settings.execution.threads, "T", "CPU threads (default: all)", 1);
+  }
+  Command& space(const char* help = "Required. all: every graph with this JDM; balanced: the balanced ones") {
+    return text("--space", arguments_.space, "S", help);
+  }
+  Command& steps(const char* help) { return number<Steps>("--steps", arguments_.settings.steps, "T", help); }
+  Command& statistics(const std::string& help) {
+    return list("--stats", help + listed(statistic_names()), [&names = arguments_.settings.statistics](const std::string& name) { names.push_back(name); });
+  }
+
+  Command& sampling() {
+    Options& settings = arguments_.settings;
+    text("--method", arguments_.method, "M", "factor, sweep, swap or paper (default: the fastest for the space)");
+    app_.add_option("--tolerance", settings.tolerance, "Bias to leave, in standard deviations (default: 0.001)")->type_name("E");
+    steps("A chain's length by hand, in proposals; for paper, in steps of Definition 2");
+    app_.add_option_function<double>("--steps-per-edge", [&settings](double given) { settings.steps_per_edge = given; },
+                                     "The same, divided by the number of edges")->type_name("X");
+    number<std::uint64_t>("--seed", settings.seed, "S", "Default: random, and recorded");
+    text("--device", settings.execution.device, "D", "auto (default), cpu, cuda, or a list such as cuda:0,1");
+    threads();
+    number<std::uint32_t>("--batch", settings.execution.batch, "R", "Replicas for each thread or GPU stream (default: from free memory)", 1);
+    return number<std::uint64_t>("--steps-per-launch", settings.execution.steps_per_launch, "L",
+                                 "Proposals for each replica in one GPU launch; selects swap if no method is given", 1);
+  }
+
+ private:
+  Command& value(const char* name, const char* kind, const std::string& help, const std::function<void(const std::string&)>& take,
+                 bool is_required = false) {
+    app_.add_option_function<std::string>(name, take, help)->type_name(kind)->required(is_required);
+    return *this;
+  }
+
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+void add_commands(CLI::App& program, Arguments& to) {
+  Command(program, to, "info", "Describe a graph or a JDM", "examples/karate.edges").input().json();
+  Command(program, to, "jdm", "Write the joint degree matrix", "examples/karate.edges -o karate.jdm")
+      .input()
+      .text("-o,--output", to.output, "FILE", "A new file (default: standard output)")
+      .text("--format", to.format, "F", "One of " + listed(jdm_formats()));
+  Command(program, to, "sample", "Write an ensemble of random graphs", "examples/karate.edges --space all -n 1000 -o out")
+      .input()
+      .space()
+      .number<std::uint64_t>("-n", to.count, "N", "The number of samples", 1, true)
+      .text("-o,--output", to.output, "DIR", "A new or empty folder", true)
+      .number<std::uint64_t>("--first", to.first, "K", "Make the samples K to K+N-1; needs --seed")
+      .statistics("Write stats.csv, with some of ")
+      .flag("--no-edges", to.no_edges, "Store only the statistics")
+      .flag("--resume", to.resume, "Finish the run in DIR, or start it if there is none")
+      .sampling();
+  Command(program, to, "verify", "Check the files and every sample of an ensemble", "out").folders("An ensemble", 1).threads();
+  Command(program, to, "export", "Write samples as graph files, with their labels", "out --format graphml --samples 0-9 -o graphs")
+      .folders("An ensemble", 1)
+      .text("--format", to.format, "F", "One of " + listed(graph_formats()), true)
+      .text("-o,--output", to.output, "OUT", "A new folder; or, for one sample, a file with the format's extension", true)
+      .list("--samples", "Such as 0,5,10-19 (default: all)", [&to](const std::string& text) { to.chosen_samples.push_back(parse_range(text)); });
+  Command(program, to, "merge", "Join runs that cover different sample numbers", "part-* -o out")
+      .folders("Finished ensembles", -1)
+      .text("-o,--output", to.output, "DIR", "A new or empty folder", true);
+  Command(program, to, "compare", "Hold a graph against its null ensemble", "examples/karate.edges -n 10000")
+      .input()
+      .number<std::uint64_t>("-n", to.count, "N", "The number of samples", 1, true)
+      .space("all (default) or balanced")
+      .statistics("By default all but four_cycles and overlap, of ")
+      .flag("--hub", to.hub, "Sample from a hub, which makes p valid however badly the chain mixes")
+      .json()
+      .report()
+      .sampling();
+  Command(program, to, "diagnose", "Check across many replicas that a method has mixed", "examples/karate.edges --space all")
+      .input()
+      .space()
+      .number<std::uint32_t>("-n,--replicas", to.count, "R", "Default: 2048, or fewer for a large graph on the CPU", 1)
+      .text("--traces", to.traces, "FILE.json", "Also write the traces, as (chain, draw) arrays for ArviZ")
+      .json()
+      .report()
+      .sampling();
+  Command(program, to, "exact", "Count the realizations of a small JDM, and analyse its chain", "examples/two-regular.jdm --space balanced")
+      .input()
+      .space()
+      .text("--method", to.method, "M", "paper (default) or swap")
+      .steps("Follow the distance from uniform up to this many steps (default: until it is below 1e-6)")
+      .json();
+}
+
+}  // namespace
+
+Options Arguments::options() const {
+  Options chosen = settings;
+  chosen.space = parse_space(space.empty() && command == "compare" ? "all" : space);
+  if (!method.empty()) chosen.method = parse_method(method);
+  return chosen;
+}
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  arguments.words.assign(words + 1, words + count);
+  CLI::App program("Random graphs with a given joint degree matrix, on GPUs and CPUs.", "jdmix");
+  program.set_version_flag("--version", fmt::format("jdmix {}", version()));
+  program.footer("Run jdmix COMMAND --help for the options of a command, and an example.");
+  program.require_subcommand(0, 1);
+  add_commands(program, arguments);
+  try {
+    program.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw InputError(std::string(error.what()) + "; see --help");
+    program.exit(error);
+    return std::nullopt;
+  }
+  if (arguments.command.empty()) throw InputError("give a command.\n\n" + program.help());
+  return arguments;
+}
+
+}  // namespace jdmix::cli

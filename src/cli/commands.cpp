@@ -1,0 +1,96 @@
+// Each command: arguments in, one library call, results out.
+#include "cli/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <map>
+#include <sstream>
+
+#include "jdmix/error.hpp"
+#include "jdmix/reports.hpp"
+
+namespace jdmix::cli {
+namespace {
+
+struct Context {
+  const Arguments& arguments;
+  const Cluster& cluster;
+  Console& console;
+
+  [[nodiscard]] Input read() const {
+    Input input = read_input(arguments.input, arguments.read);
+    for (const std::string& note : reading_notes(input)) console.note(note);
+    return input;
+  }
+
+  template <class Result>
+  void print(const Result& result) const {
+    console.clear_bar();
+    fmt::print("{}", arguments.json ? to_json(result) : to_text(result));
+  }
+};
+
+ExitStatus info(const Context& context) {
+  context.print(read_input(context.arguments.input, context.arguments.read));
+  return kSuccess;
+}
+
+ExitStatus jdm(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  require_new_file(arguments.output);
+  std::ostringstream text;
+  write_jdm(text, context.read().jdm(), arguments.format.empty() ? "jdm" : arguments.format);
+  arguments.output.empty() ? fmt::print("{}", text.view()) : write_new_file(arguments.output, text.view());
+  return kSuccess;
+}
+
+ExitStatus sample(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Options options = arguments.options();
+  if (arguments.first && !options.seed) throw InputError("--first needs --seed, since it continues the samples of one seed");
+  const auto start = std::chrono::steady_clock::now();
+  const Input input = context.read();
+  const WriteOptions write{{arguments.first.value_or(0), arguments.count.value_or(0)}, !arguments.no_edges, arguments.resume, context.cluster};
+  const WriteSummary summary = write_ensemble(input, options, arguments.output, write, context.console.observer());
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  if (summary.plan.method != Method::kFactor) context.console.note(to_text(summary.counters));
+  context.console.note(fmt::format("wrote {} of {} samples to {} in {}", summary.samples_made, write.samples.count,
+                                   arguments.output.string(), format_duration(elapsed.count())));
+  return kSuccess;
+}
+
+ExitStatus verify(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Verification result = verify_ensemble(arguments.folders.front(), arguments.settings.execution.threads, context.console.observer());
+  context.console.clear_bar();
+  fmt::print("{}", to_text(result));
+  return result.passed() ? kSuccess : kCheckFailed;
+}
+
+ExitStatus export_files(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const auto files = export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples, arguments.format,
+                                    arguments.output, context.console.observer());
+  context.console.note(fmt::format("wrote {} sample{} to {}", files.size(), files.size() == 1 ? "" : "s", arguments.output.string()));
+  return kSuccess;
+}
+
+ExitStatus merge(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  for (const SampleRange& gap : merge_ensembles(arguments.folders, arguments.output, context.console.observer())) {
+    fmt::print("gap: no run holds the samples {} to {}\n", gap.first, gap.end() - 1);
+  }
+  context.console.note(fmt::format("merged {} runs into {}", arguments.folders.size(), arguments.output.string()));
+  return kSuccess;
+}
+
+}  // namespace
+
+ExitStatus run_command(const Arguments& arguments, const Cluster& cluster, Console& console) {
+  const std::map<std::string, ExitStatus (*)(const Context&)> commands{
+      {"info", info}, {"jdm", jdm}, {"sample", sample}, {"verify", verify}, {"export", export_files}, {"merge", merge}};
+  return commands.at(arguments.command)({arguments, cluster, console});
+}
+
+}  // namespace jdmix::cli

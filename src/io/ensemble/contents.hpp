@@ -1,0 +1,27 @@
+#pragma once
+
+#include "io/ensemble/tables.hpp"
+#include "jdmix/ensemble.hpp"
+
+namespace jdmix {
+
+struct Ensemble::Contents {
+  /// Reads all but the shards and the statistics, and checks it against the manifest.
+  Contents(fs::path path, Manifest loaded);
+
+  /// Throws `InputError` unless the file has the checksum that the manifest gives for it.
+  void check_file(const std::string& name) const;
+
+  /// The samples of a shard, which lie in `file`. Checks the file's shape, but not its checksum.
+  [[nodiscard]] Batch batch_of(const Shard& shard, const MappedFile& file) const;
+
+  fs::path folder;
+  Manifest manifest;
+  Jdm jdm;
+  StoredVertices vertices;
+};
+
+/// Throws `InputError` unless the run is finished and its shards cover its samples.
+void require_complete(const fs::path& folder, const Manifest& manifest);
+
+}  // namespace jdmix

@@ -1,0 +1,84 @@
+#include "io/ensemble/tables.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "io/text/table.hpp"
+#include "io/text/words.hpp"
+#include "jdmix/limits.hpp"
+
+namespace jdmix {
+
+std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degrees) {
+  std::string text = vertices.colors.empty() ? "index,label,degree\n" : "index,label,degree,color\n";
+  fmt::memory_buffer row;
+  for (Vertex vertex = 0; vertex < degrees.size(); ++vertex, row.clear()) {
+    if (vertices.labels.empty()) {
+      fmt::format_to(fmt::appender(row), FMT_COMPILE("{0},{0},{1}"), vertex, degrees[vertex]);
+    } else {
+      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{}"), vertex, csv_field(vertices.labels[vertex]), degrees[vertex]);
+    }
+    text.append(row.data(), row.size());
+    if (!vertices.colors.empty()) text.append(",").append(csv_field(vertices.color_names[vertices.colors[vertex]]));
+    text += '\n';
+  }
+  return text;
+}
+
+StoredVertices read_vertices(const fs::path& path) {
+  TextSource source(path, {});
+  TableReader table(source, ',');
+  Row row;
+  const bool has_colors = table.next(row) && row.size() == 4;
+  StoredVertices stored;
+  std::vector<std::string> labels;
+  std::vector<std::string> colors;
+  bool labels_are_indices = true;
+  while (table.next(row)) {
+    const auto degree = row.size() >= 3 ? plain_number(row[2]) : std::nullopt;
+    if (!degree || *degree > kMaxVertices || plain_number(row[0]) != labels.size()) source.fail_here("this is not the next vertex");
+    stored.degrees.push_back(static_cast<u32>(*degree));
+    labels_are_indices = labels_are_indices && row[1] == row[0];
+    labels.emplace_back(row[1]);
+    if (has_colors) colors.emplace_back(row.size() > 3 ? row[3] : "");
+  }
+  Graph colored(labels.size(), {});
+  if (has_colors) colored.set_colors(colors);
+  stored.table = colored.vertices();
+  if (!labels_are_indices) stored.table.labels = std::move(labels);
+  return stored;
+}
+
+std::string statistics_header(const std::vector<std::string>& columns) { return fmt::format("sample,{}\n", fmt::join(columns, ",")); }
+
+std::string statistics_rows(u64 first, usize columns, std::span<const double> values) {
+  fmt::memory_buffer text;
+  for (; !values.empty(); values = values.subspan(columns)) {
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), first++);
+    for (const double value : values.first(columns)) {
+      text.push_back(',');
+      if (!std::isnan(value)) fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
+    }
+    text.push_back('\n');
+  }
+  return fmt::to_string(text);
+}
+
+std::vector<double> read_statistics(const fs::path& path, usize columns) {
+  TextSource source(path, {});
+  TableReader table(source, ',');
+  std::vector<double> values;
+  Row row;
+  for (table.next(row); table.next(row);) {
+    row.resize(columns + 1);
+    for (const std::string_view cell : std::span(row).subspan(1)) {
+      values.push_back(real_number(cell).value_or(std::numeric_limits<double>::quiet_NaN()));
+    }
+  }
+  return values;
+}
+
+}  // namespace jdmix

@@ -1,0 +1,192 @@
+// GML: nested lists of keys and values.
+#include <array>
+#include <boost/locale/utf.hpp>
+#include <charconv>
+
+#include "io/formats/declared_vertices.hpp"
+#include "io/formats/readers.hpp"
+
+namespace jdmix {
+namespace {
+
+/// The code point of a character entity's body, such as "amp" or "#38".
+std::optional<u32> entity_value(std::string_view body) {
+  using Named = std::pair<std::string_view, u32>;
+  for (const auto& [name, code] : std::array{Named{"amp", '&'}, Named{"lt", '<'}, Named{"gt", '>'}, Named{"quot", '"'}, Named{"apos", '\''}}) {
+    if (body == name) return code;
+  }
+  if (!body.starts_with('#')) return std::nullopt;
+  const bool is_hex = body.starts_with("#x") || body.starts_with("#X");
+  body.remove_prefix(is_hex ? 2 : 1);
+  u32 code = 0;
+  const auto [end, error] = std::from_chars(body.data(), body.data() + body.size(), code, is_hex ? 16 : 10);
+  const bool is_valid = error == std::errc() && end == body.data() + body.size() && boost::locale::utf::is_valid_codepoint(code);
+  return is_valid ? std::optional(code) : std::nullopt;
+}
+
+std::string decode_entities(std::string_view text) {
+  constexpr usize kLongestEntity = 10;
+  std::string decoded;
+  for (usize at = 0; at < text.size(); ++at) {
+    const usize length = text[at] == '&' ? text.substr(at, kLongestEntity).find(';') : std::string_view::npos;
+    const auto code = length == std::string_view::npos ? std::nullopt : entity_value(text.substr(at + 1, length - 1));
+    if (code) {
+      boost::locale::utf::utf_traits<char>::encode(*code, std::back_inserter(decoded));
+      at += length;
+    } else {
+      decoded += text[at];
+    }
+  }
+  return decoded;
+}
+
+/// Works on pieces of text, not lines, since a whole graph may stand on one line.
+class Tokens {
+ public:
+  enum class Kind : u8 { kEnd, kOpen, kClose, kText };
+
+  explicit Tokens(TextSource& source) : source_(source) { source.set_line_number(1); }
+
+  Kind next(std::string& text) {
+    for (;; piece_.remove_prefix(1)) {
+      if (!has_more()) return Kind::kEnd;
+      if (piece_.front() == '#') take_until(text, [](char letter) { return letter == '\n' || letter == '\r'; });
+      if (!has_more() || !is_space(piece_.front())) break;
+      count_line(piece_.front());
+    }
+    if (piece_.empty()) return Kind::kEnd;
+    const char first = piece_.front();
+    if (first != '[' && first != ']' && first != '"') {
+      take_until(text, [](char letter) { return is_space(letter) || letter == '[' || letter == ']' || letter == '"'; });
+      return Kind::kText;
+    }
+    piece_.remove_prefix(1);
+    if (first != '"') return first == '[' ? Kind::kOpen : Kind::kClose;
+    take_until(text, [](char letter) { return letter == '"'; });
+    if (!has_more()) source_.fail_here("a quote is never closed");
+    piece_.remove_prefix(1);
+    for (const char letter : text) count_line(letter);
+    return Kind::kText;
+  }
+
+ private:
+  static bool is_space(char letter) { return letter == ' ' || letter == '\n' || letter == '\t' || letter == '\r'; }
+  void count_line(char letter) { source_.set_line_number(source_.line_number() + (letter == '\n' ? 1 : 0)); }
+  bool has_more() { return !piece_.empty() || !(piece_ = source_.next_piece()).empty(); }
+
+  template <class Ends>
+  void take_until(std::string& text, Ends ends) {
+    text.clear();
+    while (has_more()) {
+      usize length = 0;
+      while (length < piece_.size() && !ends(piece_[length])) ++length;
+      text.append(piece_.data(), length);
+      piece_.remove_prefix(length);
+      if (text.size() > source_.limits().line_bytes) source_.fail_here("a word is longer than the limit for a line");
+      if (!piece_.empty()) return;
+    }
+  }
+
+  TextSource& source_;
+  std::string_view piece_;
+};
+
+class GmlReader {
+ public:
+  explicit GmlReader(TextSource& source) : source_(source), tokens_(source), builder_(source), vertices_(source) {}
+
+  Input read() {
+    u32 graphs = 0;
+    read_list(0, [](auto&, auto&) {}, [&](const std::string& key) {
+      if (key != "graph") return false;
+      if (++graphs > 1) source_.fail_here("a second graph starts here; keep one graph in the file");
+      read_graph();
+      return true;
+    });
+    if (graphs == 0) fail("{} has no graph [ ... ]", source_.name());
+    if (has_weights_) builder_.ignore(kAttributes);
+    return vertices_.finish(builder_);
+  }
+
+ private:
+  /// Calls `on_value(key, value)` for each plain entry. `on_list(key)` reads a nested list, or returns false.
+  template <class OnValue, class OnList>
+  void read_list(u32 depth, const OnValue& on_value, const OnList& on_list) {
+    for (std::string key, value;;) {
+      const Tokens::Kind kind = tokens_.next(key);
+      if (kind == (depth == 0 ? Tokens::Kind::kEnd : Tokens::Kind::kClose)) return;
+      if (kind == Tokens::Kind::kEnd) source_.fail_here("the file is cut short: a [ is never closed");
+      if (kind != Tokens::Kind::kText) source_.fail_here("a bracket stands where a key belongs");
+      const Tokens::Kind next = tokens_.next(value);
+      if (next == Tokens::Kind::kText) {
+        on_value(key, value);
+      } else if (next != Tokens::Kind::kOpen) {
+        source_.fail_here("the key {} has no value", excerpt(key));
+      } else if (!on_list(key)) {
+        skip_list(depth + 1);
+      }
+    }
+  }
+
+  void skip_list(u32 depth) {
+    std::string text;
+    for (u32 open = 1; open > 0;) {
+      const Tokens::Kind kind = tokens_.next(text);
+      if (kind == Tokens::Kind::kEnd) source_.fail_here("the file is cut short: a [ is never closed");
+      open += kind == Tokens::Kind::kOpen ? 1 : 0;
+      open -= kind == Tokens::Kind::kClose ? 1 : 0;
+      if (depth + open > source_.limits().nesting) source_.fail_here("lists are nested past the limit of {}", source_.limits().nesting);
+    }
+  }
+
+  static bool no_lists(const std::string& /*key*/) { return false; }
+
+  void read_graph() {
+    const auto on_value = [&](const std::string& key, const std::string& value) {
+      if (key == "directed" && value == "1") builder_.ignore(kDirections);
+    };
+    read_list(1, on_value, [&](const std::string& key) {
+      if (key == "node") read_node();
+      if (key == "edge") read_edge();
+      return key == "node" || key == "edge";
+    });
+  }
+
+  void read_node() {
+    std::optional<std::string> id;
+    std::string name;
+    const auto on_value = [&](std::string_view key, const std::string& value) {
+      if (key == "id") id = value;
+      if (key == "label" || (key == "name" && name.empty())) name = decode_entities(value);
+    };
+    read_list(2, on_value, no_lists);
+    if (!id) source_.fail_here("a node has no id");
+    if (!is_utf8(name)) source_.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+    vertices_.set_name(vertices_.declare(*id), std::move(name));
+  }
+
+  void read_edge() {
+    std::optional<u32> from;
+    std::optional<u32> to;
+    const auto on_value = [&](std::string_view key, const std::string& value) {
+      if (key == "source") from = vertices_.mention(value);
+      if (key == "target") to = vertices_.mention(value);
+      has_weights_ = has_weights_ || key == "weight" || key == "value";
+    };
+    read_list(2, on_value, no_lists);
+    if (!from || !to) source_.fail_here("an edge lacks its source or its target");
+    builder_.add_edge(*from, *to);
+  }
+
+  TextSource& source_;
+  Tokens tokens_;
+  GraphBuilder builder_;
+  DeclaredVertices vertices_;
+  bool has_weights_ = false;
+};
+
+}  // namespace
+
+Input read_gml(TextSource& source, const ReadOptions& /*options*/) { return GmlReader(source).read(); }
+
+}  // namespace jdmix

@@ -1,0 +1,79 @@
+#include "io/formats/graph_builder.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "io/text/words.hpp"
+#include "jdmix/limits.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+
+u32 NameTable::index_of(std::string_view name, const TextSource& source) {
+  if (const auto known = indices_.find(name); known != indices_.end()) return known->second;
+  if (!is_utf8(name)) source.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+  if (names_.size() == kMaxVertices) source.fail_here("there are more vertices than the limit of {}", kMaxVertices);
+  constexpr u64 kBytesPerName = 128;
+  constexpr u64 kBytesBetweenChecks = u64{64} << 20;
+  if ((bytes_since_check_ += name.size() + kBytesPerName) > kBytesBetweenChecks) {
+    require_memory(2 * std::exchange(bytes_since_check_, 0), fmt::format("reading more than {} names", names_.size()));
+  }
+  const auto index = static_cast<u32>(names_.size());
+  indices_.emplace(names_.emplace_back(name), index);
+  return index;
+}
+
+void require_room_for_records(u64 count, usize record_bytes, const TextSource& source) {
+  if (count >= source.limits().edge_records) {
+    source.fail_here("there are more edge records than the limit of {}", source.limits().edge_records);
+  }
+  require_memory(2 * count * record_bytes, fmt::format("reading more than {} edges", count));
+}
+
+u32 GraphBuilder::declared_vertices(std::string_view text) const {
+  const auto count = whole_number(text);
+  if (!count) source_.fail_here("{} is not a number of vertices", excerpt(text));
+  if (*count > kMaxVertices) source_.fail_here("{} vertices are past the limit of {}", excerpt(text), kMaxVertices);
+  require_memory(*count * (sizeof(std::string) + 24), fmt::format("a graph of {} vertices", *count));
+  return static_cast<u32>(*count);
+}
+
+u64 GraphBuilder::declared_edges(std::string_view text) const {
+  const auto count = whole_number(text);
+  if (!count) source_.fail_here("{} is not a number of edges", excerpt(text));
+  if (*count > source_.limits().edge_records) {
+    source_.fail_here("{} edges are past the limit of {}", excerpt(text), source_.limits().edge_records);
+  }
+  return *count;
+}
+
+u32 GraphBuilder::vertex_from_one(std::string_view text, u32 count) const {
+  const auto number = whole_number(text);
+  if (!number || *number == 0 || *number > count) source_.fail_here("{} is not a vertex between 1 and {}", excerpt(text), count);
+  return static_cast<u32>(*number - 1);
+}
+
+Input GraphBuilder::finish(u64 vertex_count, std::vector<std::string> labels) {
+  Input input(Graph(vertex_count, std::move(edges), {std::move(labels), {}, {}}));
+  input.ignored.assign(ignored_.begin(), ignored_.end());
+  return input;
+}
+
+Input GraphBuilder::finish_with_names(std::vector<std::string> ids, std::vector<std::string> names) {
+  const usize count = ids.size();
+  const std::unordered_set<std::string_view> distinct(names.begin(), names.end());
+  const bool are_usable = names.size() == count && distinct.size() == count && !distinct.contains("");
+  if (!are_usable && distinct.size() > (distinct.contains("") ? 1 : 0)) {
+    ignore("vertex names (some are missing or repeated, so the ids are the labels)");
+  }
+  return finish(count, are_usable ? std::move(names) : std::move(ids));
+}
+
+std::vector<std::string> labels_from_one(u32 count) {
+  std::vector<std::string> labels(count);
+  for (u32 index = 0; index < count; ++index) labels[index] = std::to_string(index + 1);
+  return labels;
+}
+
+}  // namespace jdmix

@@ -1,0 +1,114 @@
+// Pajek .net files, and the first network of a project.
+#include "io/formats/graph_builder.hpp"
+#include "io/formats/readers.hpp"
+#include "io/text/words.hpp"
+
+namespace jdmix {
+namespace {
+
+enum class Section : u8 { kNone, kVertices, kEdges, kEdgeLists, kMatrix, kOther };
+
+class PajekReader {
+ public:
+  explicit PajekReader(TextSource& source) : source_(source), builder_(source) {}
+
+  Input read() {
+    for (std::string_view line; source_.next_line(line);) {
+      line = trim(line);
+      if (line.empty() || line.front() == '%') continue;
+      if (line.front() == '*') {
+        open_section(line);
+      } else {
+        read_line(line);
+      }
+    }
+    if (!has_vertices_) fail("{} has no *Vertices line", source_.name());
+    return builder_.finish_with_names(labels_from_one(count_), std::move(names_));
+  }
+
+ private:
+  void open_section(std::string_view line) {
+    const std::string keyword = lowercase(take_word(line));
+    is_directed_ = keyword.starts_with("*arcs");
+    if (keyword == "*vertices") {
+      // Partitions and vectors have a *Vertices line of their own.
+      if (section_ == Section::kOther) return;
+      if (has_vertices_) source_.fail_here("a second network starts here; keep one network in the file");
+      has_vertices_ = true;
+      count_ = builder_.declared_vertices(take_word(line));
+      first_mode_ = static_cast<u32>(std::min<u64>(whole_number(take_word(line)).value_or(0), count_));
+      section_ = Section::kVertices;
+    } else if (keyword == "*edges" || keyword == "*arcs") {
+      section_ = Section::kEdges;
+    } else if (keyword == "*edgeslist" || keyword == "*arcslist") {
+      section_ = Section::kEdgeLists;
+    } else if (keyword == "*matrix") {
+      section_ = Section::kMatrix;
+      matrix_cell_ = 0;
+    } else {
+      section_ = keyword == "*network" || !has_vertices_ ? Section::kNone : Section::kOther;
+    }
+  }
+
+  void read_line(std::string_view line) {
+    if (section_ == Section::kOther) return;
+    if (section_ == Section::kNone) source_.fail_here("{} stands outside any *Vertices or *Edges section", excerpt(line));
+    if (section_ == Section::kMatrix) return read_matrix_cells(line);
+    const u32 vertex = builder_.vertex_from_one(take_word(line), count_);
+    if (section_ == Section::kVertices) return read_name(vertex, trim(line));
+    if (is_directed_ && !std::exchange(saw_arcs_, true)) builder_.ignore(kDirections);
+    if (section_ == Section::kEdges) {
+      builder_.add_edge(vertex, builder_.vertex_from_one(take_word(line), count_));
+      if (!trim(line).empty() && !std::exchange(saw_weights_, true)) builder_.ignore(kWeights);
+      return;
+    }
+    for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
+      builder_.add_edge(vertex, builder_.vertex_from_one(word, count_));
+    }
+  }
+
+  void read_name(u32 vertex, std::string_view rest) {
+    std::string name;
+    if (rest.starts_with('"')) {
+      const usize close = rest.find('"', 1);
+      if (close == std::string_view::npos) source_.fail_here("a quote is never closed");
+      name = rest.substr(1, close - 1);
+    } else {
+      name = take_word(rest);
+    }
+    if (!is_utf8(name)) source_.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+    names_.resize(count_);
+    names_[vertex] = std::move(name);
+  }
+
+  /// The matrix of a two-mode network has the first mode as its rows, and the second as its columns.
+  void read_matrix_cells(std::string_view line) {
+    const u64 rows = first_mode_ > 0 ? first_mode_ : count_;
+    const u64 columns = count_ - first_mode_;
+    for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++matrix_cell_) {
+      const auto value = real_number(word);
+      if (!value || matrix_cell_ >= rows * columns) source_.fail_here("{} does not belong in the matrix", excerpt(word));
+      if (*value == 0) continue;
+      if (*value != 1) builder_.ignore(kWeights);
+      builder_.add_edge(static_cast<u32>(matrix_cell_ / columns), first_mode_ + static_cast<u32>(matrix_cell_ % columns));
+    }
+  }
+
+  TextSource& source_;
+  GraphBuilder builder_;
+  std::vector<std::string> names_;
+  Section section_ = Section::kNone;
+  u32 count_ = 0;
+  u32 first_mode_ = 0;
+  u64 matrix_cell_ = 0;
+  bool has_vertices_ = false;
+  bool is_directed_ = false;
+  bool saw_arcs_ = false;
+  bool saw_weights_ = false;
+};
+
+}  // namespace
+
+Input read_pajek(TextSource& source, const ReadOptions& /*options*/) { return PajekReader(source).read(); }
+
+}  // namespace jdmix

@@ -1,0 +1,103 @@
+#include "io/formats/vertex_labels.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <boost/sort/spreadsort/integer_sort.hpp>
+#include <numeric>
+
+#include "support/machine.hpp"
+
+namespace jdmix {
+namespace {
+
+/// The distinct numbers among some labels, and the place of each among them.
+class NumberIndex {
+ public:
+  explicit NumberIndex(const std::vector<VertexLabels::TokenEdge>& records) {
+    u64 largest = 0;
+    const auto each_number = [&](const auto& action) {
+      for (const auto& record : records) {
+        if (!VertexLabels::is_name(record.u)) action(record.u);
+        if (!VertexLabels::is_name(record.v)) action(record.v);
+      }
+    };
+    each_number([&](u64 number) { largest = std::max(largest, number); });
+    const u64 most_buckets = 4 * records.size() + 1024;
+    if (largest < most_buckets) {
+      std::vector<bool> seen(largest + 1);
+      each_number([&](u64 number) { seen[number] = true; });
+      for (u64 number = 0; number <= largest; ++number) {
+        if (seen[number]) numbers.push_back(number);
+      }
+    } else {
+      numbers.reserve(2 * records.size());
+      each_number([&](u64 number) { numbers.push_back(number); });
+      boost::sort::spreadsort::integer_sort(numbers.begin(), numbers.end());
+      numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+      shift_ = static_cast<u32>(std::bit_width(largest / numbers.size()));
+    }
+    bucket_begin_.resize((largest >> shift_) + 2);
+    for (const u64 number : numbers) ++bucket_begin_[(number >> shift_) + 1];
+    std::partial_sum(bucket_begin_.begin(), bucket_begin_.end(), bucket_begin_.begin());
+  }
+
+  [[nodiscard]] u32 place_of(u64 number) const {
+    const u64 bucket = number >> shift_;
+    if (shift_ == 0) return bucket_begin_[bucket];
+    const auto first = numbers.begin();
+    return static_cast<u32>(std::lower_bound(first + bucket_begin_[bucket], first + bucket_begin_[bucket + 1], number) - first);
+  }
+
+  std::vector<u64> numbers;
+
+ private:
+  std::vector<u32> bucket_begin_;
+  u32 shift_ = 0;
+};
+
+}  // namespace
+
+// NumPy and pandas write whole numbers as "3.0" or "3.000e+00". "007" is a name, whose zeros must survive.
+void VertexLabels::respell_whole_numbers(std::vector<TokenEdge>& records) {
+  constexpr u64 kExactInFloatingPoint = u64{1} << 53;
+  std::vector<u64> values;
+  for (usize index = 0; index < names_.size(); ++index) {
+    const auto value = whole_number(names_[index]);
+    if (!value || *value >= kExactInFloatingPoint || names_[index].find_first_of(".+") == std::string::npos) return;
+    values.push_back(*value);
+  }
+  if (values.empty()) return;
+  for (TokenEdge& record : records) {
+    if (is_name(record.u)) record.u = values[record.u ^ kNameBit];
+    if (is_name(record.v)) record.v = values[record.v ^ kNameBit];
+  }
+  names_ = {};
+}
+
+Input VertexLabels::finish(std::vector<TokenEdge> records, GraphBuilder& builder) {
+  respell_whole_numbers(records);
+  require_memory(records.size() * (sizeof(Edge) + sizeof(TokenEdge)), "numbering the vertices");
+  const NumberIndex index(records);
+  const usize number_count = index.numbers.size();
+  std::vector<u32> sorted_names(names_.size());
+  std::iota(sorted_names.begin(), sorted_names.end(), 0);
+  std::ranges::sort(sorted_names, [&](u32 a, u32 b) { return names_[a] < names_[b]; });
+  std::vector<u32> vertex_of_name(names_.size());
+  for (usize place = 0; place < sorted_names.size(); ++place) vertex_of_name[sorted_names[place]] = static_cast<u32>(number_count + place);
+
+  const auto vertex_of = [&](Token token) { return is_name(token) ? vertex_of_name[token ^ kNameBit] : index.place_of(token); };
+  builder.edges.reserve(records.size());
+  for (const TokenEdge& record : records) builder.edges.push_back({vertex_of(record.u), vertex_of(record.v)});
+  std::vector<TokenEdge>().swap(records);
+
+  std::vector<std::string> labels;
+  if (names_.size() > 0 || (number_count > 0 && index.numbers.back() != number_count - 1)) {
+    require_memory((number_count + names_.size()) * sizeof(std::string), "the labels");
+    labels.reserve(number_count + names_.size());
+    for (const u64 number : index.numbers) labels.push_back(std::to_string(number));
+    for (const u32 name : sorted_names) labels.push_back(names_[name]);
+  }
+  return builder.finish(number_count + names_.size(), std::move(labels));
+}
+
+}  // namespace jdmix

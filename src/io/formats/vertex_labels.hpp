@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/formats/graph_builder.hpp"
+#include "io/text/words.hpp"
+
+namespace jdmix {
+
+/// Turns the labels of an edge list into vertex indices. Numbers come first, ascending, and then names, sorted, so
+/// the order of the rows does not matter. Memory does not grow with the size of a number.
+class VertexLabels {
+ public:
+  /// A number stands for itself, and a name for its index with the highest bit set.
+  using Token = u64;
+  struct TokenEdge {
+    Token u, v;
+  };
+
+  Token token_of(std::string_view label, const TextSource& source) {
+    if (const auto number = plain_number(label)) return *number;
+    return kNameBit | names_.index_of(label, source);
+  }
+
+  static bool is_name(Token token) { return (token & kNameBit) != 0; }
+
+  /// Fills the builder's edges, and returns the graph.
+  Input finish(std::vector<TokenEdge> records, GraphBuilder& builder);
+
+ private:
+  static constexpr Token kNameBit = u64{1} << 63;
+
+  void respell_whole_numbers(std::vector<TokenEdge>& records);
+
+  NameTable names_;
+};
+
+}  // namespace jdmix

@@ -1,0 +1,54 @@
+#include "io/text/words.hpp"
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <charconv>
+
+#include "support/whole_number.hpp"
+
+namespace jdmix {
+
+std::optional<u64> whole_number(std::string_view text) {
+  if (const auto plain = plain_number(text)) return plain;
+  const auto value = parse_whole_number(text);
+  if (!value) return std::nullopt;
+  return static_cast<u64>(std::min<u128>(*value, ~u64{0}));
+}
+
+std::optional<double> real_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.find_first_of("0123456789") == std::string_view::npos) return std::nullopt;  // "nan" may be a name.
+  std::string copy(text);
+  std::ranges::replace(copy, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(copy.data(), copy.data() + copy.size(), value);
+  return error == std::errc() && end == copy.data() + copy.size() ? std::optional(value) : std::nullopt;
+}
+
+std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return lower;
+}
+
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (const char* at = text.data(); at != text.data() + text.size();) {
+    const utf::code_point letter = utf::utf_traits<char>::decode(at, text.data() + text.size());
+    if (letter == utf::illegal || letter == utf::incomplete) return false;
+  }
+  return true;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr usize kMostBytes = 60;
+  std::string shown(text.substr(0, kMostBytes));
+  const bool keeps_accents = is_utf8(shown);
+  for (char& letter : shown) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 0x20 || code == 0x7F || (code > 0x7F && !keeps_accents)) letter = letter == '\t' ? ' ' : '?';
+  }
+  return "'" + shown + (text.size() > kMostBytes ? "...'" : "'");
+}
+
+}  // namespace jdmix

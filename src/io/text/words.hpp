@@ -1,0 +1,54 @@
+// Small questions about pieces of text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/types.hpp"
+
+namespace jdmix {
+
+inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+inline std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Removes and returns the first run of letters that are not blank.
+inline std::string_view take_word(std::string_view& text) {
+  usize begin = 0;
+  while (begin < text.size() && is_blank(text[begin])) ++begin;
+  usize end = begin;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  const std::string_view word = text.substr(begin, end - begin);
+  text.remove_prefix(end);
+  return word;
+}
+
+/// The value of up to 18 digits with no leading zero, which is the only spelling that a number prints as.
+inline std::optional<u64> plain_number(std::string_view text) {
+  if (text.empty() || text.size() > 18 || (text.front() == '0' && text.size() > 1)) return std::nullopt;
+  u64 value = 0;
+  for (const char letter : text) {
+    const auto digit = static_cast<unsigned>(letter - '0');
+    if (digit > 9) return std::nullopt;
+    value = 10 * value + digit;
+  }
+  return value;
+}
+
+/// A whole number however it is spelled, or the largest u64 if it is larger than that.
+std::optional<u64> whole_number(std::string_view text);
+/// With a point or a comma before the fraction.
+std::optional<double> real_number(std::string_view text);
+
+std::string lowercase(std::string_view text);
+bool is_utf8(std::string_view text);
+
+/// The start of a user's text, safe to show on a terminal.
+std::string excerpt(std::string_view text);
+
+}  // namespace jdmix
