@@ -29,9 +29,13 @@ target_compile_definitions(jdmix-internal INTERFACE JDMIX_VERSION="${PROJECT_VER
 # Run lengths are computed in floating point, and must round alike on every processor.
 target_compile_options(jdmix-internal INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${JDMIX_WERROR}>:-Werror>>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 warns falsely on ordinary string concatenation.
+  target_compile_options(jdmix-internal INTERFACE -Wno-restrict)
+endif()
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-  src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/sampling/*.cpp src/analysis/*.cpp
+  src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/sampling/*.cpp src/analysis/*.cpp src/analysis/*/*.cpp
   src/io/*.cpp src/io/*/*.cpp)
 add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)

@@ -7,9 +7,12 @@
 namespace jdmix {
 namespace {
 
-std::string version_text(int version) { return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10); }
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
 
-/// The newest CUDA that the driver supports, or 0 without a driver. The runtime's own query would start the driver.
+/// The newest CUDA that the driver supports, or 0 without a driver. The runtime's own query would start the
+/// driver.
 int driver_version() {
   void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
   if (driver == nullptr) return 0;

@@ -16,7 +16,8 @@
 namespace jdmix {
 
 inline void check(cudaError_t status, const char* action) {
-  if (status != cudaSuccess) throw MachineError(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
+  if (status != cudaSuccess)
+    throw MachineError(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
 }
 
 /// A thread block, as its kernel sees it. Each call is a phase that all threads finish before the next begins.
@@ -62,7 +63,8 @@ __global__ void __launch_bounds__(kBlockThreads) run_threads(u64 count, const __
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(kBlockThreads) run_cells(u32 rows, u32 columns, const __grid_constant__ Kernel kernel) {
+__global__ void __launch_bounds__(kBlockThreads)
+    run_cells(u32 rows, u32 columns, const __grid_constant__ Kernel kernel) {
   const u32 row = blockIdx.x * blockDim.y + threadIdx.y;
   if (row >= rows) return;
   for (u32 column = blockIdx.y * blockDim.x + threadIdx.x; column < columns; column += gridDim.y * blockDim.x) {
@@ -82,7 +84,9 @@ class CudaGpu {
     check(cudaGetDeviceProperties(&properties_, ordinal), "describe the GPU");
   }
 
-  [[nodiscard]] std::string description() const { return "cuda:" + std::to_string(ordinal_) + ", " + properties_.name; }
+  [[nodiscard]] std::string description() const {
+    return "cuda:" + std::to_string(ordinal_) + ", " + properties_.name;
+  }
   [[nodiscard]] u64 resident_warps() const {
     return static_cast<u64>(properties_.multiProcessorCount) * properties_.maxBlocksPerMultiProcessor;
   }
@@ -121,16 +125,23 @@ class CudaGpu {
       }
     }
 
-    void upload(void* target, const void* source, usize bytes) const { copy(target, source, bytes, cudaMemcpyHostToDevice); }
-    void download(void* target, const void* source, usize bytes) const { copy(target, source, bytes, cudaMemcpyDeviceToHost); }
-    void zero(void* target, usize bytes) const { check(cudaMemsetAsync(target, 0, bytes, current()), "clear memory"); }
+    void upload(void* target, const void* source, usize bytes) const {
+      copy(target, source, bytes, cudaMemcpyHostToDevice);
+    }
+    void download(void* target, const void* source, usize bytes) const {
+      copy(target, source, bytes, cudaMemcpyDeviceToHost);
+    }
+    void zero(void* target, usize bytes) const {
+      check(cudaMemsetAsync(target, 0, bytes, current()), "clear memory");
+    }
     void wait() const { check(cudaStreamSynchronize(current()), "finish its work"); }
 
     /// Calls `kernel(index)`.
     template <class Kernel>
     void for_each(u64 count, const Kernel& kernel) const {
       if (count == 0) return;
-      run_threads<<<static_cast<u32>(ceil_div<u64>(count, kBlockThreads)), kBlockThreads, 0, current()>>>(count, kernel);
+      run_threads<<<static_cast<u32>(ceil_div<u64>(count, kBlockThreads)), kBlockThreads, 0, current()>>>(count,
+                                                                                                          kernel);
       check(cudaGetLastError(), "launch a kernel");
     }
 
@@ -142,7 +153,8 @@ class CudaGpu {
       constexpr u32 kMostGridRows = 65'535;
       dim3 block(kBlockThreads, 1);
       while (block.x >= 2 * columns) block = dim3(block.x / 2, block.y * 2);
-      const dim3 grid(ceil_div(rows, block.y), std::min(ceil_div(columns, block.x * kCellsPerThread), kMostGridRows));
+      const dim3 grid(ceil_div(rows, block.y),
+                      std::min(ceil_div(columns, block.x * kCellsPerThread), kMostGridRows));
       run_cells<<<grid, block, 0, current()>>>(rows, columns, kernel);
       check(cudaGetLastError(), "launch a kernel");
     }

@@ -15,6 +15,7 @@ class GpuDevice final : public Device {
   GpuDevice(const Job& job, Gpu gpu) : job_(job), gpu_(std::move(gpu)), tables_(job, gpu_) {}
 
   [[nodiscard]] std::string description() const override { return gpu_.description(); }
+  [[nodiscard]] bool is_gpu() const override { return true; }
 
   // Two executors take turns, so that one samples while the other's samples cross the bus.
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
@@ -24,7 +25,8 @@ class GpuDevice final : public Device {
     const u64 piece = std::max<u64>(kPieceBytes / output_bytes, 1);
     const u64 filling = job_.chain || job_.statistics ? gpu_.resident_warps() : gpu_.resident_warps() / 8;
     u64 slots = std::clamp(kBatchEdges / (job_.stubs().edge_count() + 1), filling, kMostSlots);
-    if (job_.steps_per_launch > 0 && job_.steps_per_launch < kWarpLanes) slots = std::max(slots, filling * kWarpLanes);
+    if (job_.steps_per_launch > 0 && job_.steps_per_launch < kWarpLanes)
+      slots = std::max(slots, filling * kWarpLanes);
     slots = std::min(round_up<u64>(slots, kPairingGroup), samples);
     u64 workers = samples > slots ? 2 : 1;
     const u64 budget = gpu_.free_bytes() / 8 * 7;
@@ -52,12 +54,14 @@ class GpuDevice final : public Device {
 
  private:
   [[nodiscard]] u64 executor_bytes(u64 slots) const {
-    const u64 words = tables_.chain.state_words + tables_.statistics.scratch_words + 2 * u64{tables_.statistics.tally_count};
- const u64 chain = slots * (sizeof(u32) * words + sizeof(Counters) + sizeof(StepRange));
+    const u64 words =
+        tables_.chain.state_words + tables_.statistics.scratch_words + 2 * u64{tables_.statistics.tally_count};
+    const u64 chain = slots * (sizeof(u32) * words + sizeof(Counters) + sizeof(StepRange));
     if (job_.chain) return chain;
     const FactorLayout& layout = *job_.factor;
     const u64 lanes = GpuFactorExecutor<Gpu>::lanes_for(slots);
-    return chain + sizeof(u32) * (slots * layout.work_start().size() + lanes * (layout.matrix_words() + layout.column_count()));
+    return chain + sizeof(u32) * (slots * layout.work_start().size() +
+                                  lanes * (layout.matrix_words() + layout.column_count()));
   }
 
   void require(u64 bytes, const std::string& purpose) const {

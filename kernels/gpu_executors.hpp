@@ -24,7 +24,8 @@ class GpuChainExecutor final : public ChainExecutor {
     static_assert(sizeof(Counters) == kOutcomes * sizeof(u64));
     space_.write(owners(), tables_.chain.state_words, first_slot, count, destination);
     if (destination.counters == nullptr) return;
-    space_.stream.download(destination.counters, outcomes_.get() + u64{first_slot} * kOutcomes, count * sizeof(Counters));
+    space_.stream.download(destination.counters, outcomes_.get() + u64{first_slot} * kOutcomes,
+                           count * sizeof(Counters));
   }
 
   void measure(u32 count) override { space_.measure(owners(), tables_.chain.state_words, count); }
@@ -75,8 +76,9 @@ class GpuFactorExecutor final : public Executor {
 
   void make(u64 first, u32 count, const std::stop_token& stop) override {
     const FactorLayout& layout = *job_.factor;
-    const FactorLaunch launch{tables_.factor, matrices_.get(), cursors_.get(), work_.get(), layout.matrix_words(),
-                              work_words(), job_.seed, first, layout.column_count(), count};
+    const FactorLaunch launch{
+        tables_.factor, matrices_.get(), cursors_.get(), work_.get(),           layout.matrix_words(),
+        work_words(),   job_.seed,       first,          layout.column_count(), count};
     auto& stream = space_.stream;
     space_.replicate(tables_.work_start, work_words(), work_.get(), count);
     for (const auto& teams : tables_.trade_teams) {
@@ -93,8 +95,9 @@ class GpuFactorExecutor final : public Executor {
 
     with_index_type(layout.stubs.wide, [&]<class Index>(Index) {
       stream.for_each(u64{count} * tables_.factor.matrix_count, ListHeavyVertices<Index>{launch});
-      stream.for_each(u64{count} * (tables_.factor.bundle_count + tables_.factor.block_count),
-                      FinishBlocks<Index>{launch, space_.state_of(0), tables_.chain.state_words, tables_.chain.set_words});
+      stream.for_each(
+          u64{count} * (tables_.factor.bundle_count + tables_.factor.block_count),
+          FinishBlocks<Index>{launch, space_.state_of(0), tables_.chain.state_words, tables_.chain.set_words});
     });
     stream.wait();
   }

@@ -33,7 +33,8 @@ class GpuTables {
     const auto& matrices = job.factor->matrices();
     std::map<u32, std::vector<u32>, std::greater<>> by_strands;
     for (u32 index = 0; index < matrices.size(); ++index) by_strands[matrices[index].strands].push_back(index);
-    for (const auto& [strands, indices] : by_strands) trade_teams.push_back({strands, indices.size(), upload(indices)});
+    for (const auto& [strands, indices] : by_strands)
+      trade_teams.push_back({strands, indices.size(), upload(indices)});
   }
 
   struct TradeTeams {
@@ -60,9 +61,12 @@ template <class Gpu>
 class GpuWorkspace {
  public:
   GpuWorkspace(const Job& job, const Gpu& gpu, const GpuTables<Gpu>& tables, u32 slots)
-      : stream(gpu), job_(job), tables_(tables), states_(allocate<u32>(slots * tables.chain.state_words)),
- scratch_(allocate<u32>(slots * tables.statistics.scratch_words)),
- tallies_(allocate<u64>(u64{slots} * tables.statistics.tally_count)) {}
+      : stream(gpu),
+        job_(job),
+        tables_(tables),
+        states_(allocate<u32>(slots * tables.chain.state_words)),
+        scratch_(allocate<u32>(slots * tables.statistics.scratch_words)),
+        tallies_(allocate<u64>(u64{slots} * tables.statistics.tally_count)) {}
 
   template <class T>
   std::shared_ptr<T> allocate(u64 count) {
@@ -103,7 +107,9 @@ class GpuWorkspace {
   /// `owners` are those of slot 0, and those of the others follow `stride` words apart.
   void measure(const u32* owners, u64 stride, u32 count) {
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
-      stream.for_each_team(count, kWarpLanes, MeasureReplicas<Index>{tables_.stubs, tables_.statistics, owners, stride, scratch_.get(), tallies_.get()});
+      stream.for_each_team(count, kWarpLanes,
+                           MeasureReplicas<Index>{tables_.stubs, tables_.statistics, owners, stride,
+                                                  scratch_.get(), tallies_.get()});
     });
   }
 
@@ -120,9 +126,10 @@ class GpuWorkspace {
     }
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       with_index_type(destination.wide_edges, [&]<class Output>(Output) {
-        stream.for_each_cell(count, tables_.stubs.stub_count / 2,
-                             EmitEdges<Index, Output>{tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride,
-                                                      static_cast<Output*>(output_.get())});
+        stream.for_each_cell(
+            count, tables_.stubs.stub_count / 2,
+            EmitEdges<Index, Output>{tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride,
+                                     static_cast<Output*>(output_.get())});
       });
     });
     stream.download(destination.edges, output_.get(), bytes);

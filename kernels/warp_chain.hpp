@@ -109,7 +109,8 @@ struct WarpChain {
     warp.each([&](u32 id) {
       lanes[id].proposals = typename Kind::Proposals(launch.tables, range.begin);
       for (u32& count : lanes[id].counts) count = 0;
-      for (u32 at = id; at < FootprintFilter::kSize; at += kWarpLanes) filter.lanes[0][at] = filter.lanes[1][at] = 0;
+      for (u32 at = id; at < FootprintFilter::kSize; at += kWarpLanes)
+        filter.lanes[0][at] = filter.lanes[1][at] = 0;
     });
 
     for (u64 next = range.begin; next < range.end;) {
@@ -141,7 +142,8 @@ struct WarpChain {
         }
         if (id >= committed) return;
         replica.template apply<InTeam>(lane.move, lane.outcome);
-        for (u32 kind = 0; kind < kOutcomes; ++kind) lane.counts[kind] += static_cast<u32>(lane.outcome) == kind ? 1 : 0;
+        for (u32 kind = 0; kind < kOutcomes; ++kind)
+          lane.counts[kind] += static_cast<u32>(lane.outcome) == kind ? 1 : 0;
       });
       next += committed;
     }

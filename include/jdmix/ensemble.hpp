@@ -51,7 +51,8 @@ class Ensemble {
   /// Throws `InputError` unless the edges of all these samples are stored.
   void require_samples(SampleRange range) const;
   /// Calls `receive` with the edges of the samples in `range`, in order. Checks the shards' checksums.
-  void read(SampleRange range, const std::function<void(const Batch&)>& receive, const Observer& observer = {}) const;
+  void read(SampleRange range, const std::function<void(const Batch&)>& receive,
+            const Observer& observer = {}) const;
   /// All of `stats.csv`, as an array of shape (samples, `statistic_columns()`).
   [[nodiscard]] std::vector<double> statistics() const;
 
@@ -62,7 +63,7 @@ class Ensemble {
 };
 
 struct Verification {
-  std::uint64_t samples = 0;        ///< Those that were checked.
+  std::uint64_t samples = 0;  ///< Those that were checked.
   bool has_edges = true;
   std::vector<std::string> faults;  ///< Each names a file, and a sample where one is to blame.
 
@@ -77,8 +78,9 @@ struct Verification {
 std::vector<SampleRange> merge_ensembles(const std::vector<std::filesystem::path>& folders,
                                          const std::filesystem::path& target, const Observer& observer = {});
 
-/// Writes the samples in `ranges`, or all if there are none, as files in one of `graph_formats()`. `target` is a new
-/// or empty folder; for one sample it may instead be a new file with the format's extension. Returns the files.
+/// Writes the samples in `ranges`, or all if there are none, as files in one of `graph_formats()`. `target` is a
+/// new or empty folder; for one sample it may instead be a new file with the format's extension. Returns the
+/// files.
 std::vector<std::filesystem::path> export_samples(const Ensemble& ensemble, std::vector<SampleRange> ranges,
                                                   const std::string& format, const std::filesystem::path& target,
                                                   const Observer& observer = {});

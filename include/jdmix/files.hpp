@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "jdmix/jdm.hpp"
+#include "jdmix/limits.hpp"
 
 namespace jdmix {
 
@@ -16,6 +17,7 @@ struct ReadLimits {
   std::uint64_t line_bytes = std::uint64_t{64} << 20;
   std::uint64_t total_bytes = std::uint64_t{256} << 30;  ///< After decompression.
   std::uint64_t edge_records = 2'000'000'000;
+  std::uint64_t declared_vertices = kMaxVertices;
   std::uint32_t nesting = 64;
 };
 

@@ -27,6 +27,12 @@ class Replicas {
   Replicas(const std::vector<Graph>& starts, const Options& options, std::uint32_t copies,
            const Observer& observer = {});
 
+  /// The swap chain of Theorems 12 and 13, which keeps only the degrees: on an almost regular graph if
+  /// `first_side` is 0, and else on an almost half-regular bipartite one, one side of which is its first
+  /// `first_side` vertices. The space in the options is not used.
+  static Replicas of_single_graph(const Graph& graph, std::uint32_t first_side, const Options& options,
+                                  std::uint32_t count, const Observer& observer = {});
+
   Replicas(Replicas&&) noexcept;
   Replicas& operator=(Replicas&&) noexcept;
   ~Replicas();
@@ -47,6 +53,8 @@ class Replicas {
 
  private:
   struct State;
+  explicit Replicas(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

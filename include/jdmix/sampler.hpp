@@ -46,8 +46,8 @@ struct Request {
 struct Batch {
   SampleRange samples;
   std::uint64_t edge_count = 0;
-  std::uint32_t index_bytes = 0;     ///< 2 or 4.
-  std::span<const std::byte> edges;  ///< An array of shape (samples, edge_count, 2).
+  std::uint32_t index_bytes = 0;       ///< 2 or 4.
+  std::span<const std::byte> edges;    ///< An array of shape (samples, edge_count, 2).
   std::span<const double> statistics;  ///< An array of shape (samples, `Sampler::statistic_columns()`).
   std::span<const Counters> counters;  ///< One for each sample; none for `factor`.
 

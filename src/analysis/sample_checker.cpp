@@ -7,25 +7,31 @@
 
 namespace jdmix {
 
-SampleChecker::SampleChecker(const Jdm& jdm, const std::vector<u32>& degrees, const VertexTable& vertices, Space space)
+SampleChecker::SampleChecker(const Jdm& jdm, const std::vector<u32>& degrees, const VertexTable& vertices,
+                             Space space)
     : first_neighbor_{0},
       class_of_(degrees.size()),
       members_(jdm.classes().size()),
       columns_(jdm.classes().size()),
       must_be_balanced_(space == Space::kBalanced) {
   std::map<std::pair<u32, std::string_view>, u32> class_with;
-  const auto color = [](const std::vector<std::string>& names, u32 index) { return names.empty() ? std::string_view() : names[index]; };
-  for (u32 index = 0; const VertexClass& group : jdm.classes()) class_with[{group.degree, color(jdm.color_names(), group.color)}] = index++;
+  const auto color = [](const std::vector<std::string>& names, u32 index) {
+    return names.empty() ? std::string_view() : names[index];
+  };
+  for (u32 index = 0; const VertexClass& group : jdm.classes())
+    class_with[{group.degree, color(jdm.color_names(), group.color)}] = index++;
   for (Vertex vertex = 0; vertex < degrees.size(); ++vertex) {
     first_neighbor_.push_back(first_neighbor_.back() + degrees[vertex]);
     if (degrees[vertex] == 0) continue;
-    const auto found = class_with.find({degrees[vertex], color(vertices.color_names, vertices.colors.empty() ? 0 : vertices.colors[vertex])});
+    const auto found = class_with.find(
+        {degrees[vertex], color(vertices.color_names, vertices.colors.empty() ? 0 : vertices.colors[vertex])});
     if (found == class_with.end()) fail("the JDM has no class for vertex {}", vertex);
     class_of_[vertex] = found->second;
     members_[found->second].push_back(vertex);
   }
   for (usize index = 0; index < members_.size(); ++index) {
-    if (members_[index].size() != jdm.classes()[index].size) fail("the JDM has another number of vertices of degree {}", jdm.classes()[index].degree);
+    if (members_[index].size() != jdm.classes()[index].size)
+      fail("the JDM has another number of vertices of degree {}", jdm.classes()[index].degree);
   }
   for (const Block& block : jdm.blocks()) {
     columns_[block.a].push_back({block.b, block.stubs()});
@@ -40,7 +46,8 @@ std::string SampleChecker::list_neighbors(const Index* ends, Scratch& scratch) c
   for (usize end = 0; end < first_neighbor_.back(); ++end) {
     const u32 vertex = ends[end];
     if (vertex >= class_of_.size()) return fmt::format("it has the vertex {}, which does not exist", vertex);
-    if (scratch.next[vertex] == first_neighbor_[vertex + 1]) return fmt::format("vertex {} has too many edges", vertex);
+    if (scratch.next[vertex] == first_neighbor_[vertex + 1])
+      return fmt::format("vertex {} has too many edges", vertex);
     scratch.neighbors[scratch.next[vertex]++] = ends[end ^ 1];
   }
   return {};
@@ -51,7 +58,8 @@ std::string SampleChecker::check_class(u32 index, Scratch& scratch) const {
   // Once the JDM holds, the sums of squares of the spectra are least exactly when they are balanced.
   u64 squares = 0;
   for (const Vertex vertex : members_[index]) {
-    const std::span neighbors(&scratch.neighbors[first_neighbor_[vertex]], first_neighbor_[vertex + 1] - first_neighbor_[vertex]);
+    const std::span neighbors(&scratch.neighbors[first_neighbor_[vertex]],
+                              first_neighbor_[vertex + 1] - first_neighbor_[vertex]);
     for (const u32 neighbor : neighbors) {
       if (neighbor == vertex) return fmt::format("vertex {} has a loop", vertex);
       if (std::exchange(scratch.seen_from[neighbor], vertex + 1) == vertex + 1) {

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <limits>
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cstring>
 
 #include "jdmix/error.hpp"
 
@@ -26,7 +28,8 @@ Number parse_number(const std::string& text, const std::string& option, Steps le
 SampleRange parse_range(const std::string& text) {
   const std::size_t dash = text.find('-');
   const auto first = parse_number<std::uint64_t>(text.substr(0, dash), "--samples");
-  const auto last = dash == std::string::npos ? first : parse_number<std::uint64_t>(text.substr(dash + 1), "--samples", first);
+  const auto last =
+      dash == std::string::npos ? first : parse_number<std::uint64_t>(text.substr(dash + 1), "--samples", first);
   return {first, last - first + 1};
 }
 
@@ -48,68 +51,93 @@ class Command {
   }
 
   template <class Target>
-  Command& text(const char* name, Target& target, const char* kind, const std::string& help, bool is_required = false) {
+  Command& text(const char* name, Target& target, const char* kind, const std::string& help,
+                bool is_required = false) {
     return value(name, kind, help, [&target](const std::string& given) { target = given; }, is_required);
   }
 
   template <class Number, class Target>
-  Command& number(const char* name, Target& target, const char* kind, const char* help, Steps least = 0, bool is_required = false) {
-    return value(name, kind, help, [=, &target](const std::string& given) { target = parse_number<Number>(given, name, least); }, is_required);
+  Command& number(const char* name, Target& target, const char* kind, const char* help, Steps least = 0,
+                  bool is_required = false) {
+    return value(
+        name, kind, help,
+        [=, &target](const std::string& given) { target = parse_number<Number>(given, name, least); },
+        is_required);
   }
 
   Command& list(const char* name, const std::string& help, const std::function<void(const std::string&)>& add) {
-    app_.add_option(name)->description(help)->type_name("LIST")->delimiter(',')->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->each(add);
+    app_.add_option(name)
+        ->description(help)
+        ->type_name("LIST")
+        ->delimiter(',')
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->each(add);
     return *this;
   }
 
   Command& folders(const char* help, int most) {
-    const auto take = [&arguments = arguments_](const std::vector<std::string>& names) { arguments.folders.assign(names.begin(), names.end()); };
-    app_.add_option_function<std::vector<std::string>>("DIR", take, help)->required()->expected(1, most)->type_name("");
+    const auto take = [&arguments = arguments_](const std::vector<std::string>& names) {
+      arguments.folders.assign(names.begin(), names.end());
+    };
+    app_.add_option_function<std::vector<std::string>>("DIR", take, help)
+        ->required()
+        ->expected(1, most)
+        ->type_name("");
     return *this;
   }
 
   Command& input() {
     ReadOptions& read = arguments_.read;
-    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be gzipped; - for standard input", true);
+    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be gzipped; - for standard input",
+         true);
     text("--input-format", read.format, "F", "One of " + listed(input_formats()) + "; usually not needed");
-    value("--header", "yes|no", "Whether an edge list starts with a header; usually not needed", [&read](const std::string& given) {
-      if (given != "yes" && given != "no") throw InputError("--header needs yes or no, not '" + given + "'");
-      read.header = given == "yes";
-    });
-    return text("--colors", read.colors, "FILE", "Lines of a label and a colour; classes are then (degree, colour)");
+    value("--header", "yes|no", "Whether an edge list starts with a header; usually not needed",
+          [&read](const std::string& given) {
+            if (given != "yes" && given != "no") throw InputError("--header needs yes or no, not '" + given + "'");
+            read.header = given == "yes";
+          });
+    return text("--colors", read.colors, "FILE",
+                "Lines of a label and a colour; classes are then (degree, colour)");
   }
 
   Command& json() { return flag("--json", arguments_.json, "Print the result as JSON"); }
   Command& report() { return text("--report", arguments_.report, "FILE.html", "Also write a page with plots"); }
   Command& threads() {
-    return number<std::uint32_t>("--threads", arguments_.settings.execution.threads, "T", "CPU threads (default: all)", 1);
+    return number<std::uint32_t>("--threads", arguments_.settings.execution.threads, "T",
+                                 "CPU threads (default: all)", 1);
   }
   Command& space(const char* help = "Required. all: every graph with this JDM; balanced: the balanced ones") {
     return text("--space", arguments_.space, "S", help);
   }
   Command& steps(const char* help) { return number<Steps>("--steps", arguments_.settings.steps, "T", help); }
   Command& statistics(const std::string& help) {
-    return list("--stats", help + listed(statistic_names()), [&names = arguments_.settings.statistics](const std::string& name) { names.push_back(name); });
+    return list("--stats", help + listed(statistic_names()),
+                [&names = arguments_.settings.statistics](const std::string& name) { names.push_back(name); });
   }
 
   Command& sampling() {
     Options& settings = arguments_.settings;
     text("--method", arguments_.method, "M", "factor, sweep, swap or paper (default: the fastest for the space)");
-    app_.add_option("--tolerance", settings.tolerance, "Bias to leave, in standard deviations (default: 0.001)")->type_name("E");
+    app_.add_option("--tolerance", settings.tolerance, "Bias to leave, in standard deviations (default: 0.001)")
+        ->type_name("E");
     steps("A chain's length by hand, in proposals; for paper, in steps of Definition 2");
-    app_.add_option_function<double>("--steps-per-edge", [&settings](double given) { settings.steps_per_edge = given; },
-                                     "The same, divided by the number of edges")->type_name("X");
+    app_.add_option_function<double>(
+            "--steps-per-edge", [&settings](double given) { settings.steps_per_edge = given; },
+            "The same, divided by the number of edges")
+        ->type_name("X");
     number<std::uint64_t>("--seed", settings.seed, "S", "Default: random, and recorded");
     text("--device", settings.execution.device, "D", "auto (default), cpu, cuda, or a list such as cuda:0,1");
     threads();
-    number<std::uint32_t>("--batch", settings.execution.batch, "R", "Replicas for each thread or GPU stream (default: from free memory)", 1);
-    return number<std::uint64_t>("--steps-per-launch", settings.execution.steps_per_launch, "L",
-                                 "Proposals for each replica in one GPU launch; selects swap if no method is given", 1);
+    number<std::uint32_t>("--batch", settings.execution.batch, "R",
+                          "Replicas for each thread or GPU stream (default: from free memory)", 1);
+    return number<std::uint64_t>(
+        "--steps-per-launch", settings.execution.steps_per_launch, "L",
+        "Proposals for each replica in one GPU launch; selects swap if no method is given", 1);
   }
 
  private:
-  Command& value(const char* name, const char* kind, const std::string& help, const std::function<void(const std::string&)>& take,
-                 bool is_required = false) {
+  Command& value(const char* name, const char* kind, const std::string& help,
+                 const std::function<void(const std::string&)>& take, bool is_required = false) {
     app_.add_option_function<std::string>(name, take, help)->type_name(kind)->required(is_required);
     return *this;
   }
@@ -124,7 +152,8 @@ void add_commands(CLI::App& program, Arguments& to) {
       .input()
       .text("-o,--output", to.output, "FILE", "A new file (default: standard output)")
       .text("--format", to.format, "F", "One of " + listed(jdm_formats()));
-  Command(program, to, "sample", "Write an ensemble of random graphs", "examples/karate.edges --space all -n 1000 -o out")
+  Command(program, to, "sample", "Write an ensemble of random graphs",
+          "examples/karate.edges --space all -n 1000 -o out")
       .input()
       .space()
       .number<std::uint64_t>("-n", to.count, "N", "The number of samples", 1, true)
@@ -134,12 +163,17 @@ void add_commands(CLI::App& program, Arguments& to) {
       .flag("--no-edges", to.no_edges, "Store only the statistics")
       .flag("--resume", to.resume, "Finish the run in DIR, or start it if there is none")
       .sampling();
-  Command(program, to, "verify", "Check the files and every sample of an ensemble", "out").folders("An ensemble", 1).threads();
-  Command(program, to, "export", "Write samples as graph files, with their labels", "out --format graphml --samples 0-9 -o graphs")
+  Command(program, to, "verify", "Check the files and every sample of an ensemble", "out")
+      .folders("An ensemble", 1)
+      .threads();
+  Command(program, to, "export", "Write samples as graph files, with their labels",
+          "out --format graphml --samples 0-9 -o graphs")
       .folders("An ensemble", 1)
       .text("--format", to.format, "F", "One of " + listed(graph_formats()), true)
-      .text("-o,--output", to.output, "OUT", "A new folder; or, for one sample, a file with the format's extension", true)
-      .list("--samples", "Such as 0,5,10-19 (default: all)", [&to](const std::string& text) { to.chosen_samples.push_back(parse_range(text)); });
+      .text("-o,--output", to.output, "OUT",
+            "A new folder; or, for one sample, a file with the format's extension", true)
+      .list("--samples", "Such as 0,5,10-19 (default: all)",
+            [&to](const std::string& text) { to.chosen_samples.push_back(parse_range(text)); });
   Command(program, to, "merge", "Join runs that cover different sample numbers", "part-* -o out")
       .folders("Finished ensembles", -1)
       .text("-o,--output", to.output, "DIR", "A new or empty folder", true);
@@ -152,15 +186,20 @@ void add_commands(CLI::App& program, Arguments& to) {
       .json()
       .report()
       .sampling();
-  Command(program, to, "diagnose", "Check across many replicas that a method has mixed", "examples/karate.edges --space all")
+  Command(program, to, "diagnose", "Check across many replicas that a method has mixed",
+          "examples/karate.edges --space all")
       .input()
       .space()
-      .number<std::uint32_t>("-n,--replicas", to.count, "R", "Default: 2048, or fewer for a large graph on the CPU", 1)
+      .number<std::uint32_t>("-n,--replicas", to.count, "R",
+                             "Default: 2048, or fewer for a large graph on the CPU", 1)
+      .number<std::uint32_t>("--draws", to.draws, "D",
+                             "Checkpoints from the run length on (default: 8; split R-hat needs 100)", 2)
       .text("--traces", to.traces, "FILE.json", "Also write the traces, as (chain, draw) arrays for ArviZ")
       .json()
       .report()
       .sampling();
-  Command(program, to, "exact", "Count the realizations of a small JDM, and analyse its chain", "examples/two-regular.jdm --space balanced")
+  Command(program, to, "exact", "Count the realizations of a small JDM, and analyse its chain",
+          "examples/two-regular.jdm --space balanced")
       .input()
       .space()
       .text("--method", to.method, "M", "paper (default) or swap")
@@ -175,6 +214,18 @@ Options Arguments::options() const {
   chosen.space = parse_space(space.empty() && command == "compare" ? "all" : space);
   if (!method.empty()) chosen.method = parse_method(method);
   return chosen;
+}
+
+std::string Arguments::command_line(std::uint64_t seed) const {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::strchr("_-./,:=+", letter) != nullptr;
+  };
+  std::string line = "jdmix";
+  for (const std::string& word : words) {
+    const bool needs_quotes = word.empty() || !std::ranges::all_of(word, is_plain);
+    line += needs_quotes ? " '" + boost::replace_all_copy(word, "'", R"('\'')") + "'" : " " + word;
+  }
+  return settings.seed ? line : fmt::format("{} --seed {}", line, seed);
 }
 
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {

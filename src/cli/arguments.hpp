@@ -23,6 +23,7 @@ struct Arguments {
   std::vector<SampleRange> chosen_samples;
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> first;
+  std::uint32_t draws = 8;
   ReadOptions read;
   Options settings{Space::kAll};  ///< All but the space and the method.
   bool json = false;
@@ -35,6 +36,8 @@ struct Arguments {
 
   /// Throws if the space is missing or a name is unknown.
   [[nodiscard]] Options options() const;
+  /// This command with its seed, quoted for a POSIX shell.
+  [[nodiscard]] std::string command_line(std::uint64_t seed) const;
 };
 
 /// Returns nothing after printing the help or the version. Throws `InputError` for wrong usage.

@@ -48,10 +48,14 @@ ExitStatus jdm(const Context& context) {
 ExitStatus sample(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Options options = arguments.options();
-  if (arguments.first && !options.seed) throw InputError("--first needs --seed, since it continues the samples of one seed");
+  if (arguments.first && !options.seed)
+    throw InputError("--first needs --seed, since it continues the samples of one seed");
   const auto start = std::chrono::steady_clock::now();
   const Input input = context.read();
-  const WriteOptions write{{arguments.first.value_or(0), arguments.count.value_or(0)}, !arguments.no_edges, arguments.resume, context.cluster};
+  const WriteOptions write{{arguments.first.value_or(0), arguments.count.value_or(0)},
+                           !arguments.no_edges,
+                           arguments.resume,
+                           context.cluster};
   const WriteSummary summary = write_ensemble(input, options, arguments.output, write, context.console.observer());
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (summary.plan.method != Method::kFactor) context.console.note(to_text(summary.counters));
@@ -62,7 +66,8 @@ ExitStatus sample(const Context& context) {
 
 ExitStatus verify(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const Verification result = verify_ensemble(arguments.folders.front(), arguments.settings.execution.threads, context.console.observer());
+  const Verification result =
+      verify_ensemble(arguments.folders.front(), arguments.settings.execution.threads, context.console.observer());
   context.console.clear_bar();
   fmt::print("{}", to_text(result));
   return result.passed() ? kSuccess : kCheckFailed;
@@ -70,9 +75,10 @@ ExitStatus verify(const Context& context) {
 
 ExitStatus export_files(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const auto files = export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples, arguments.format,
-                                    arguments.output, context.console.observer());
-  context.console.note(fmt::format("wrote {} sample{} to {}", files.size(), files.size() == 1 ? "" : "s", arguments.output.string()));
+  const auto files = export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples,
+                                    arguments.format, arguments.output, context.console.observer());
+  context.console.note(fmt::format("wrote {} sample{} to {}", files.size(), files.size() == 1 ? "" : "s",
+                                   arguments.output.string()));
   return kSuccess;
 }
 
@@ -85,11 +91,60 @@ ExitStatus merge(const Context& context) {
   return kSuccess;
 }
 
+ExitStatus exact(const Context& context) {
+  const Options options = context.arguments.options();
+  const Input input = context.read();
+  context.print(analyse_exactly(input, options.space, options.method.value_or(Method::kPaper), options.steps,
+                                context.console.observer()));
+  return kSuccess;
+}
+
+ExitStatus compare_with_null(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Options options = arguments.options();
+  require_new_file(arguments.report);
+  const Input input = context.read();
+  const Comparison result =
+      compare(input, options, {arguments.count.value_or(0), arguments.hub, context.cluster, {}},
+              context.console.observer());
+  if (context.cluster.rank > 0) return kSuccess;
+  context.print(result);
+  if (!arguments.report.empty())
+    write_new_file(arguments.report, to_html(result, arguments.input, arguments.command_line(result.plan.seed)));
+  return kSuccess;
+}
+
+ExitStatus diagnose_mixing(const Context& context) {
+  const Arguments& arguments = context.arguments;
+  const Options options = arguments.options();
+  require_new_file(arguments.report);
+  require_new_file(arguments.traces);
+  const Input input = context.read();
+  const Diagnosis result =
+      diagnose(input, options, {static_cast<std::uint32_t>(arguments.count.value_or(0)), arguments.draws},
+               context.console.observer());
+  context.print(result);
+  if (!arguments.traces.empty()) write_new_file(arguments.traces, traces_json(result));
+  if (!arguments.report.empty()) {
+    const std::string replicas = arguments.count ? "" : fmt::format(" -n {}", result.replicas);
+    write_new_file(arguments.report,
+                   to_html(result, arguments.input, arguments.command_line(result.plan.seed) + replicas));
+  }
+  return result.converged ? kSuccess : kCheckFailed;
+}
+
 }  // namespace
 
 ExitStatus run_command(const Arguments& arguments, const Cluster& cluster, Console& console) {
-  const std::map<std::string, ExitStatus (*)(const Context&)> commands{
-      {"info", info}, {"jdm", jdm}, {"sample", sample}, {"verify", verify}, {"export", export_files}, {"merge", merge}};
+  const std::map<std::string, ExitStatus (*)(const Context&)> commands{{"info", info},
+                                                                       {"jdm", jdm},
+                                                                       {"sample", sample},
+                                                                       {"verify", verify},
+                                                                       {"export", export_files},
+                                                                       {"merge", merge},
+                                                                       {"exact", exact},
+                                                                       {"compare", compare_with_null},
+                                                                       {"diagnose", diagnose_mixing}};
   return commands.at(arguments.command)({arguments, cluster, console});
 }
 

@@ -30,7 +30,7 @@ std::string format_duration(double seconds) {
 int Console::stop_signal() { return received_signal; }
 
 Observer Console::observer() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = remember_signal;
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // A second signal kills at once.
   sigaction(SIGINT, &action, nullptr);
@@ -67,12 +67,15 @@ void Console::show(const Progress& progress) {
 
   std::string text = fmt::format("{} of {}", progress.done, progress.total);
   if (progress.done > done_at_start_) {
-    const double rate = static_cast<double>(progress.done - done_at_start_) / std::chrono::duration<double>(now - stage_start_).count();
-    text += fmt::format(", {:.{}f}/s, {} left", rate, rate < 100 ? 2 : 0, format_duration(static_cast<double>(progress.total - progress.done) / rate));
+    const double rate = static_cast<double>(progress.done - done_at_start_) /
+                        std::chrono::duration<double>(now - stage_start_).count();
+    text += fmt::format(", {:.{}f}/s, {} left", rate, rate < 100 ? 2 : 0,
+                        format_duration(static_cast<double>(progress.total - progress.done) / rate));
   }
   if (!is_terminal) return fmt::print(stderr, "jdmix: {}: {}\n", stage_, text);
   constexpr std::uint64_t kWidth = 20;
-  fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", stage_, std::string(kWidth * progress.done / progress.total, '#'), kWidth, text);
+  fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", stage_, std::string(kWidth * progress.done / progress.total, '#'),
+             kWidth, text);
   has_bar_ = true;
 }
 

@@ -17,7 +17,8 @@ namespace {
 /// for a batch script, which runs once.
 long announced_ranks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 10);  // NOLINT(concurrency-mt-unsafe)
+    if (const char* value = std::getenv(name))
+      return std::strtol(value, nullptr, 10);  // NOLINT(concurrency-mt-unsafe)
   }
   return 1;
 }
@@ -34,7 +35,8 @@ std::vector<std::string> gather_all(const std::string& message) {
     received.resize(size);
     constexpr std::uint64_t kMostAtOnce = std::uint64_t{1} << 30;  // MPI counts in int.
     for (std::uint64_t sent = 0; sent < size; sent += kMostAtOnce) {
-      MPI_Bcast(received.data() + sent, static_cast<int>(std::min(size - sent, kMostAtOnce)), MPI_CHAR, rank, MPI_COMM_WORLD);
+      MPI_Bcast(received.data() + sent, static_cast<int>(std::min(size - sent, kMostAtOnce)), MPI_CHAR, rank,
+                MPI_COMM_WORLD);
     }
     ++rank;
   }
@@ -48,7 +50,8 @@ void Launcher::join(Arguments& arguments) {
   const long ranks = announced_ranks();
   if (ranks <= 1) return;
   if (arguments.command != "sample" && arguments.command != "compare") {
-    throw InputError(fmt::format("only sample and compare share their work among ranks; run {} as one process", arguments.command));
+    throw InputError(fmt::format("only sample and compare share their work among ranks; run {} as one process",
+                                 arguments.command));
   }
 #ifdef JDMIX_MPI
   int provided = 0;
@@ -64,14 +67,18 @@ void Launcher::join(Arguments& arguments) {
   MPI_Comm_free(&node);
   if (size != ranks) {
     MPI_Finalize();
-    throw InputError(fmt::format("{} processes were started, but MPI joins only {}; use the launcher of the MPI that jdmix was built with", ranks, size));
+    throw InputError(fmt::format(
+        "{} processes were started, but MPI joins only {}; use the launcher of the MPI that jdmix was built with",
+        ranks, size));
   }
   cluster = {static_cast<std::uint32_t>(rank), static_cast<std::uint32_t>(size), gather_all};
   arguments.settings.execution.rank_on_node = static_cast<std::uint32_t>(rank_on_node);
   arguments.quiet = arguments.quiet || rank > 0;
 #else
-  throw InputError(fmt::format("this build of jdmix has no MPI, so each of the {} ranks would repeat the whole job. Build it with "
-                               "MPI, or run single processes with --first and merge their folders", ranks));
+  throw InputError(fmt::format(
+      "this build of jdmix has no MPI, so each of the {} ranks would repeat the whole job. Build it with "
+      "MPI, or run single processes with --first and merge their folders",
+      ranks));
 #endif
 }
 

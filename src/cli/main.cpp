@@ -25,7 +25,8 @@ int run(int count, const char* const* words, Launcher& launcher) {
     return std::fflush(stdout) == 0 ? status : complain("cannot write to standard output", kMachineFailed);
   } catch (const Cancelled&) {
     constexpr int kKilledBySignal = 128;
-    return complain("stopped by a signal. A folder of samples keeps its finished shards for --resume", kKilledBySignal + Console::stop_signal());
+    return complain("stopped by a signal. A folder of samples keeps its finished shards for --resume",
+                    kKilledBySignal + Console::stop_signal());
   } catch (const InputError& error) {
     return complain(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

@@ -33,8 +33,8 @@ JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, 
     if constexpr (kSteps == 4) {
       pairs[index] = proposals.draw_from_word(tables, stream, begin + index, words[(skipped + index) % 4][at]);
     } else {
-      pairs[index] =
-          proposals.draw(tables, stream, begin + index, {{words[0][at], words[1][at], words[2][at], words[3][at]}});
+      pairs[index] = proposals.draw(tables, stream, begin + index,
+                                    {{words[0][at], words[1][at], words[2][at], words[3][at]}});
     }
   }
 }

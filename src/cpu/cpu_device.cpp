@@ -19,6 +19,8 @@ class CpuDevice final : public Device {
     return fmt::format("CPU, {} thread{}, {}", threads_, threads_ == 1 ? "" : "s", routines_.name);
   }
 
+  [[nodiscard]] bool is_gpu() const override { return false; }
+
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
     constexpr u64 kCacheBytes = u64{512} << 10;
     constexpr u64 kVectorBytes = u64{512} << 20;  // The most that a thread spends to fill the lanes of a vector.
@@ -60,13 +62,15 @@ class CpuDevice final : public Device {
 
  private:
   [[nodiscard]] u64 replica_bytes() const {
-    return sizeof(ChainTally) + sizeof(u32) * (job_.chain ? job_.chain->state_words() : job_.factor->work_start().size());
+    return sizeof(ChainTally) +
+           sizeof(u32) * (job_.chain ? job_.chain->state_words() : job_.factor->work_start().size());
   }
 
   [[nodiscard]] u64 worker_bytes(u64 slots, u64 slot_bytes) const {
     u64 scratch = job_.statistics ? job_.statistics->scratch_words() : 0;
     if (job_.factor) {
-      scratch += row_scratch_words(*job_.factor, slots > 1 ? routines_.lanes : 1) + job_.factor->block_chain().state_words();
+      scratch += row_scratch_words(*job_.factor, slots > 1 ? routines_.lanes : 1) +
+                 job_.factor->block_chain().state_words();
     }
     return slots * slot_bytes + sizeof(u32) * scratch;
   }

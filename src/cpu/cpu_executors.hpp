@@ -35,8 +35,8 @@ class CpuChainExecutor final : public ChainExecutor {
 
   void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
     for (u32 slot = 0; slot < ranges.size(); ++slot) {
-      routines_.run_chain(tables_, state_of(slot), {job_.seed, first_replica + slot, Purpose::kChain}, ranges[slot],
-                          tallies_[slot], stop);
+      routines_.run_chain(tables_, state_of(slot), {job_.seed, first_replica + slot, Purpose::kChain},
+                          ranges[slot], tallies_[slot], stop);
     }
   }
 
@@ -70,7 +70,7 @@ class CpuFactorExecutor final : public Executor {
         rows_(row_scratch_words(*job.factor, slots > 1 ? routines.lanes : 1)),
         cursors_(job.factor->column_count()),
         chain_state_(chain_.state_words),
- outlet_(job, work_.data(), work_words_) {}
+        outlet_(job, work_.data(), work_words_) {}
 
   void measure(u32 count) override { outlet_.measure(count); }
 
@@ -78,10 +78,12 @@ class CpuFactorExecutor final : public Executor {
     for (u32 slot = 0; slot < count;) {
       const u64 replica = first + slot;
       const u32 members = std::min(count - slot, routines_.lanes - static_cast<u32>(replica % routines_.lanes));
-      for (u32 member = 0; member < members; ++member) std::ranges::copy(job_.factor->work_start(), work_of(slot + member));
-      routines_.sample_matrices(
-          tables_, {job_.seed, replica, members, job_.stubs().wide, work_of(slot), work_words_, rows_.data(), cursors_.data()},
-          stop);
+      for (u32 member = 0; member < members; ++member)
+        std::ranges::copy(job_.factor->work_start(), work_of(slot + member));
+      routines_.sample_matrices(tables_,
+                                {job_.seed, replica, members, job_.stubs().wide, work_of(slot), work_words_,
+                                 rows_.data(), cursors_.data()},
+                                stop);
       for (u32 member = 0; member < members; ++member) sample_blocks(replica + member, work_of(slot++), stop);
     }
   }
@@ -95,11 +97,13 @@ class CpuFactorExecutor final : public Executor {
     std::ranges::copy(job_.factor->block_chain_start(), chain_state_.data());
     if (const u64 steps = job_.factor->block_chain().period(); steps > 0) {
       ChainTally unused;
-      routines_.run_chain(chain_, chain_state_.data(), {job_.seed, replica, Purpose::kBlockSweep}, {0, steps}, unused, stop);
+      routines_.run_chain(chain_, chain_state_.data(), {job_.seed, replica, Purpose::kBlockSweep}, {0, steps},
+                          unused, stop);
     }
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       auto* owner = reinterpret_cast<Index*>(work);
-      for (u32 bundle = 0; bundle < tables_.bundle_count; ++bundle) shuffle_stars(tables_, bundle, job_.seed, replica, owner);
+      for (u32 bundle = 0; bundle < tables_.bundle_count; ++bundle)
+        shuffle_stars(tables_, bundle, job_.seed, replica, owner);
       for (u32 block = 0; block < tables_.block_count; ++block) {
         place_block(tables_.blocks[block], chain_state_.data(), chain_.set_words, owner);
       }

@@ -17,7 +17,8 @@ void run_chain(const ChainTables& tables, u32* state, RandomStream stream, StepR
 void sample_matrices(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop) {
   for (u32 index = 0; index < tables.matrix_count; ++index) {
     if (group.count == 1 || tables.matrices[index].is_shuffled) {
-      for (u32 member = 0; member < group.count; ++member) sample_matrix<OneLane>(tables, index, group, member, 1, stop);
+      for (u32 member = 0; member < group.count; ++member)
+        sample_matrix<OneLane>(tables, index, group, member, 1, stop);
     } else {
       sample_matrix<VectorLanes>(tables, index, group, 0, group.count, stop);
     }

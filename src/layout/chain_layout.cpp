@@ -33,14 +33,16 @@ std::vector<EdgeSetNeed> edge_set_needs(const Jdm& jdm, Space space) {
 ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning)
     : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning), edge_set_needs(jdm, space), space, tuning) {}
 
-ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space, const Tuning& tuning)
+ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space,
+                         const Tuning& tuning)
     : stubs(std::move(stub_layout)), can_move_(stubs.classes.size()), balanced_(space == Space::kBalanced) {
   std::vector<u64> heavy_cells(stubs.classes.size());
   for (u32 index = 0; index < stubs.blocks.size(); ++index) {
     const Block& block = stubs.blocks[index];
     const u64 size_a = stubs.classes[block.a].size;
     const u64 cells = size_a * stubs.classes[block.b].size;
-    const u64 most = needs[index] == EdgeSetNeed::kBitset ? cells : u64{tuning.bitset_cells_per_edge} * block.edges;
+    const u64 most =
+        needs[index] == EdgeSetNeed::kBitset ? cells : u64{tuning.bitset_cells_per_edge} * block.edges;
     const PairSet set = needs[index] == EdgeSetNeed::kNone ? PairSet{0, PairSet::kUntracked}
                                                            : allocate_set(cells, block.edges, most);
     stubs.sides[2 * usize{index}].edges = stubs.sides[2 * usize{index} + 1].edges = set;
@@ -71,7 +73,8 @@ PairSet ChainLayout::allocate_set(u64 cells, u64 entries, u64 most_bitset_cells)
   const u64 buckets = is_bitset ? PairSet::kBitset : entries / kKeysPerBucket + 1;
   const u64 offset = round_up<u64>(set_words_, is_bitset ? 1 : bucket_words);
   const u64 end = offset + (is_bitset ? ceil_div<u64>(cells, 32) : buckets * bucket_words);
-  if (end > std::numeric_limits<u32>::max() - kLineWords) fail("the edge sets of one replica pass the limit of 16 GiB");
+  if (end > std::numeric_limits<u32>::max() - kLineWords)
+    fail("the edge sets of one replica pass the limit of 16 GiB");
   set_words_ = static_cast<u32>(end);
   return {static_cast<u32>(offset), static_cast<u32>(buckets)};
 }

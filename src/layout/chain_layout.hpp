@@ -42,8 +42,16 @@ class ChainLayout {
 
   template <class Place>
   [[nodiscard]] ChainTables tables(Place&& place) const {
-    return {stubs.tables(place), place(runs_), place(paper_classes_), static_cast<u32>(runs_.size()),
-            static_cast<u32>(paper_classes_.size()), set_words_, state_words(), schedule_, balanced_, stubs.wide};
+    return {stubs.tables(place),
+            place(runs_),
+            place(paper_classes_),
+            static_cast<u32>(runs_.size()),
+            static_cast<u32>(paper_classes_.size()),
+            set_words_,
+            state_words(),
+            schedule_,
+            balanced_,
+            stubs.wide};
   }
 
   StubLayout stubs;

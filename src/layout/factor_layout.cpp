@@ -28,7 +28,8 @@ ChainLayout chain_of_blocks(const Jdm& jdm, bool wide, Tuning tuning) {
     classes.push_back(jdm.classes()[block.a]);
     if (!block.diagonal()) classes.push_back(jdm.classes()[block.b]);
     const u64 missing = jdm.pairs(block) - block.edges;
-    blocks.push_back({a, static_cast<u32>(classes.size() - 1), static_cast<u32>(std::min<u64>(block.edges, missing))});
+    blocks.push_back(
+        {a, static_cast<u32>(classes.size() - 1), static_cast<u32>(std::min<u64>(block.edges, missing))});
     needs.push_back(missing < block.edges ? EdgeSetNeed::kBitset : EdgeSetNeed::kAny);
   }
   if (wide) tuning.largest_narrow_class = 0;
@@ -163,7 +164,8 @@ void FactorLayout::plan_stars(std::vector<u32>& side_targets) {
 RunLength FactorLayout::run_length() const {
   RunLength length;
   length.steps = block_chain_.period();
-  for (const AuxiliaryMatrix& matrix : matrices_) length.trade_rounds = std::max(length.trade_rounds, matrix.rounds);
+  for (const AuxiliaryMatrix& matrix : matrices_)
+    length.trade_rounds = std::max(length.trade_rounds, matrix.rounds);
   return length;
 }
 

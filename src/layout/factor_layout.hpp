@@ -32,8 +32,14 @@ class FactorLayout {
 
   template <class Place>
   [[nodiscard]] FactorTables tables(Place&& place) const {
-    return {place(matrices_), place(start_rows_), place(column_targets_), place(stars_), place(star_bundles_),
-            place(blocks_), static_cast<u32>(matrices_.size()), static_cast<u32>(star_bundles_.size() - 1),
+    return {place(matrices_),
+            place(start_rows_),
+            place(column_targets_),
+            place(stars_),
+            place(star_bundles_),
+            place(blocks_),
+            static_cast<u32>(matrices_.size()),
+            static_cast<u32>(star_bundles_.size() - 1),
             static_cast<u32>(blocks_.size())};
   }
 

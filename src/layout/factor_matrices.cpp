@@ -65,8 +65,8 @@ void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u3
     double rounds = 0;
     AuxiliaryMatrix matrix = choose_form(group, column_sums, effort.relaxations, tuning, rounds);
     if (rounds * static_cast<double>(matrix.row_words()) > 16 * affordable_work(stubs.edge_count())) {
-      fail("the {} vertices of degree {} mix too slowly: each sample would need {:.3g} rounds of trades", group.size,
-           group.degree, rounds);
+      fail("the {} vertices of degree {} mix too slowly: each sample would need {:.3g} rounds of trades",
+           group.size, group.degree, rounds);
     }
     matrix.rounds = static_cast<u32>(effort.fraction * rounds);
     matrix.first_word = matrix_words();

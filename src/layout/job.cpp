@@ -20,9 +20,10 @@ void ChainExecutor::advance(Steps steps, const std::stop_token& stop) {
   elapsed_ += steps;
   const PaperClock* clock = job_.chain->paper_clock();
   for (usize slot = 0; slot < ranges_.size(); ++slot) {
-    ranges_[slot] = {ranges_[slot].end, clock != nullptr
-                                            ? clock->proposals_by(elapsed_, job_.seed, first_replica_ + slot, clocks_[slot])
-                                            : static_cast<u64>(elapsed_)};
+    ranges_[slot] = {ranges_[slot].end,
+                     clock != nullptr
+                         ? clock->proposals_by(elapsed_, job_.seed, first_replica_ + slot, clocks_[slot])
+                         : static_cast<u64>(elapsed_)};
   }
   run(first_replica_, ranges_, stop);
 }

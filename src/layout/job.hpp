@@ -18,7 +18,7 @@ struct Job {
   std::shared_ptr<const ChainLayout> chain;
   std::shared_ptr<const FactorLayout> factor;
   std::shared_ptr<const StatisticsLayout> statistics;  ///< Null if none are wanted.
-  std::vector<u32> chain_start;  ///< A whole replica.
+  std::vector<u32> chain_start;                        ///< A whole replica.
   Steps chain_steps = 0;
   u64 steps_per_launch = 0;
   u64 seed = 0;
@@ -91,6 +91,7 @@ class Device {
   virtual ~Device() = default;
 
   [[nodiscard]] virtual std::string description() const = 0;
+  [[nodiscard]] virtual bool is_gpu() const = 0;
   /// For `samples` samples, each of which takes `output_bytes` on the host. Throws if not even one fits.
   [[nodiscard]] virtual Sizes sizes(u64 samples, u64 output_bytes) const = 0;
   /// Throws unless this many replicas fit at once. Returns the number of executors to spread them over.

@@ -50,7 +50,9 @@ StatisticsLayout::StatisticsLayout(const Partition& partition, const std::vector
     first_neighbor_.push_back(first_neighbor_.back() + partition.classes[class_of_.back()].degree);
   }
 
-  const auto rank_of = [&](Vertex vertex) { return first_rank_[partition.class_of[vertex]] + partition.local_index[vertex]; };
+  const auto rank_of = [&](Vertex vertex) {
+    return first_rank_[partition.class_of[vertex]] + partition.local_index[vertex];
+  };
   std::vector<u32> unsorted(first_neighbor_.back());
   std::vector<u32> next = first_neighbor_;
   for (const Edge& edge : reference) {
@@ -61,7 +63,8 @@ StatisticsLayout::StatisticsLayout(const Partition& partition, const std::vector
   input_neighbors_.resize(unsorted.size());
   next = first_neighbor_;
   for (u32 rank = 0; rank < class_of_.size(); ++rank) {
-    for (u32 at = first_neighbor_[rank]; at < first_neighbor_[rank + 1]; ++at) input_neighbors_[next[unsorted[at]]++] = rank;
+    for (u32 at = first_neighbor_[rank]; at < first_neighbor_[rank + 1]; ++at)
+      input_neighbors_[next[unsorted[at]]++] = rank;
   }
 }
 
@@ -72,7 +75,8 @@ void StatisticsLayout::choose_columns(const Census& census, const std::vector<st
     for (Statistic& statistic : Measure::statistics(census)) {
       is_needed = is_needed || std::ranges::count(names, statistic.name) > 0;
       auto& columns = available[statistic.name];
-      for (StatisticColumn& column : statistic.columns) columns.push_back({statistic.name, std::move(column), tally_count_});
+      for (StatisticColumn& column : statistic.columns)
+        columns.push_back({statistic.name, std::move(column), tally_count_});
     }
     first_tally_.push_back(is_needed ? tally_count_ : StatisticsTables::kUnused);
     if (is_needed) tally_count_ += Measure::tally_count(census);

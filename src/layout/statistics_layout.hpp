@@ -22,7 +22,8 @@ class StatisticsLayout {
   };
 
   /// `reference` is the graph that overlaps are taken with. Throws `InputError` for an unknown name.
-  StatisticsLayout(const Partition& partition, const std::vector<Edge>& reference, const std::vector<std::string>& names);
+  StatisticsLayout(const Partition& partition, const std::vector<Edge>& reference,
+                   const std::vector<std::string>& names);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] u32 tally_count() const { return tally_count_; }
@@ -35,7 +36,9 @@ class StatisticsLayout {
   [[nodiscard]] StatisticsTables tables(Place&& place) const {
     return {{place(first_neighbor_), place(class_of_), place(first_rank_), place(input_neighbors_),
              static_cast<u32>(class_of_.size())},
-            place(first_tally_), tally_count_, scratch_words()};
+            place(first_tally_),
+            tally_count_,
+            scratch_words()};
   }
 
  private:

@@ -39,8 +39,13 @@ StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> 
     const u32 row = classes[block.b].size;
     const u32 diagonal = block.diagonal() ? 1 : 0;
     sides.push_back({{}, row, 1, begin_b - begin_a, index, class_begin[block.a + 1], diagonal});
-    sides.push_back({{}, block.diagonal() ? row : 1, block.diagonal() ? 1 : row, begin_a - begin_b, index,
-                     class_begin[block.b + 1], diagonal});
+    sides.push_back({{},
+                     block.diagonal() ? row : 1,
+                     block.diagonal() ? 1 : row,
+                     begin_a - begin_b,
+                     index,
+                     class_begin[block.b + 1],
+                     diagonal});
     for (const auto& [group, begin] : {std::pair(block.a, begin_a), std::pair(block.b, begin_b)}) {
       u32 column = SideClass::kNoColumn;
       if (block.stubs() % classes[group].size != 0) {
@@ -69,7 +74,8 @@ std::vector<u32> StubLayout::owners_of(std::span<const Edge> local_edges) const 
 std::vector<Edge> StubLayout::local_edges_of(std::span<const u32> owners) const {
   std::vector<Edge> edges;
   edges.reserve(edge_count());
-  for (const u32 stub : edge_stubs) edges.push_back({owners[stub], owners[stub + sides[side_of[stub]].twin_shift]});
+  for (const u32 stub : edge_stubs)
+    edges.push_back({owners[stub], owners[stub + sides[side_of[stub]].twin_shift]});
   return edges;
 }
 

@@ -16,11 +16,13 @@ Graph::Graph(u64 vertex_count, std::vector<Edge> edges, VertexTable vertices)
   if (vertex_count > kMaxVertices) fail("{} vertices are past the limit of {}", vertex_count, kMaxVertices);
   if (edges_.size() > 2 * kMaxEdges) fail("{} edges are past the limit of {}", edges_.size(), kMaxEdges);
   for (const usize given : {vertices_.labels.size(), vertices_.colors.size()}) {
-    if (given != 0 && given != vertex_count) fail("{} labels or colours are given for {} vertices", given, vertex_count);
+    if (given != 0 && given != vertex_count)
+      fail("{} labels or colours are given for {} vertices", given, vertex_count);
   }
   for (Edge& edge : edges_) {
     edge = {std::min(edge.u, edge.v), std::max(edge.u, edge.v)};
-    if (edge.v >= vertex_count) fail("an edge has the end {}, but there are only {} vertices", edge.v, vertex_count);
+    if (edge.v >= vertex_count)
+      fail("an edge has the end {}, but there are only {} vertices", edge.v, vertex_count);
   }
   dropped_loops_ = std::erase_if(edges_, [](const Edge& edge) { return edge.u == edge.v; });
   if (!std::ranges::is_sorted(edges_)) {

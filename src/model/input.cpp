@@ -21,7 +21,9 @@ Input::Input(Jdm jdm) : jdm_(std::move(jdm)) {}
 
 u32 Input::vertex_count() const { return graph_ ? graph_->vertex_count() : static_cast<u32>(jdm_.vertex_count()); }
 
-std::vector<u32> Input::degrees() const { return graph_ ? graph_->degrees() : by_vertex(jdm_, &VertexClass::degree); }
+std::vector<u32> Input::degrees() const {
+  return graph_ ? graph_->degrees() : by_vertex(jdm_, &VertexClass::degree);
+}
 
 VertexTable Input::vertices() const {
   if (graph_) return graph_->vertices();

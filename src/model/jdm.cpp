@@ -84,7 +84,8 @@ Jdm::Jdm(const std::vector<JdmEntry>& entries) {
            counted(ends, "edge end", "edge ends"), key.first);
     }
     index_of[key] = static_cast<u32>(classes_.size());
-    const auto color = std::lower_bound(color_names_.begin(), color_names_.end(), key.second) - color_names_.begin();
+    const auto color =
+        std::lower_bound(color_names_.begin(), color_names_.end(), key.second) - color_names_.begin();
     classes_.push_back({static_cast<u32>(key.first), static_cast<u32>(color), static_cast<u32>(ends / key.first)});
   }
   if (vertex_count() > kMaxVertices) fail("{} vertices are past the limit of {}", vertex_count(), kMaxVertices);
@@ -107,7 +108,8 @@ std::vector<JdmEntry> Jdm::entries() const {
   std::vector<JdmEntry> entries;
   entries.reserve(blocks_.size());
   for (const Block& block : blocks_) {
-    entries.push_back({classes_[block.a].degree, classes_[block.b].degree, block.edges, color(block.a), color(block.b)});
+    entries.push_back(
+        {classes_[block.a].degree, classes_[block.b].degree, block.edges, color(block.a), color(block.b)});
   }
   return entries;
 }
@@ -135,7 +137,8 @@ bool Jdm::has_one_realization() const {
 
 double Jdm::mean_overlap() const {
   double overlap = 0;
-  for (const Block& block : blocks_) overlap += 1.0 * block.edges * block.edges / static_cast<double>(pairs(block));
+  for (const Block& block : blocks_)
+    overlap += 1.0 * block.edges * block.edges / static_cast<double>(pairs(block));
   return overlap;
 }
 

@@ -24,10 +24,11 @@ Space parse_space(std::string_view text) {
   for (const Space space : {Space::kBalanced, Space::kAll}) {
     if (text == name(space)) return space;
   }
-  fail("{}choose a space with --space:\n"
-       "  all       every simple graph with this JDM; the null model for an observed graph\n"
-       "  balanced  only those whose edges are spread evenly within each class; the space of the paper",
-       text.empty() ? "" : fmt::format("there is no space '{}'; ", text));
+  fail(
+      "{}choose a space with --space:\n"
+      "  all       every simple graph with this JDM; the null model for an observed graph\n"
+      "  balanced  only those whose edges are spread evenly within each class; the space of the paper",
+      text.empty() ? "" : fmt::format("there is no space '{}'; ", text));
 }
 
 Method parse_method(std::string_view text) {

@@ -116,6 +116,8 @@ bool is_balanced(const Jdm& jdm, const std::vector<Edge>& local_edges) {
   return true;
 }
 
-bool is_balanced(const Graph& graph) { return is_balanced(Jdm(graph), Partition(graph).local_edges(graph.edges())); }
+bool is_balanced(const Graph& graph) {
+  return is_balanced(Jdm(graph), Partition(graph).local_edges(graph.edges()));
+}
 
 }  // namespace jdmix

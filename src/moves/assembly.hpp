@@ -59,8 +59,8 @@ JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, Rows rows, Generator g
 /// Finishes one replica's matrix and lists the heavy vertices of each column, in ascending order.
 /// `cursors` has room for the matrix's columns.
 template <class Index, class Rows, class Cursors>
-JDMIX_HD void list_heavy_vertices(const FactorTables& tables, u32 matrix_index, Rows rows, Cursors cursors, u64 seed,
-                                  u64 replica, Index* owner) {
+JDMIX_HD void list_heavy_vertices(const FactorTables& tables, u32 matrix_index, Rows rows, Cursors cursors,
+                                  u64 seed, u64 replica, Index* owner) {
   const AuxiliaryMatrix matrix = tables.matrices[matrix_index];
   if (matrix.is_shuffled) {
     shuffle_rows(matrix, rows, Generator(RandomStream{seed, replica, Purpose::kRowShuffle}.block(matrix_index)));

@@ -53,7 +53,9 @@ struct Alone {
 struct InTeam {
   using Wide = unsigned long long;
   static JDMIX_HD u32 add(u32* target, u32 amount) { return atomicAdd_block(target, amount); }
-  static JDMIX_HD u64 add(u64* target, u64 amount) { return atomicAdd_block(reinterpret_cast<Wide*>(target), amount); }
+  static JDMIX_HD u64 add(u64* target, u64 amount) {
+    return atomicAdd_block(reinterpret_cast<Wide*>(target), amount);
+  }
   template <class T>
   static JDMIX_HD void add_often_zero(T* target, T amount) {
     if (amount != 0) add(target, amount);

@@ -62,7 +62,8 @@ class SweepProposals {
     enter_run(tables);
   }
 
-  JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step, const RandomBlock& block) {
+  JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step,
+                         const RandomBlock& block) {
     return draw_from_word(tables, stream, step, RandomStream::pick(block, step % kStepsPerBlock));
   }
 
@@ -120,8 +121,9 @@ struct PaperProposals {
   static JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step,
                                 const RandomBlock& block) {
     const u64 fraction = u64{block.word[0]} << 32 | block.word[1];
-    const PaperClass group = tables.paper_classes[first_where(
-        tables.paper_class_count, [&](u32 index) { return tables.paper_classes[index].last_fraction >= fraction; })];
+    const PaperClass group = tables.paper_classes[first_where(tables.paper_class_count, [&](u32 index) {
+      return tables.paper_classes[index].last_fraction >= fraction;
+    })];
     const u32 first = stream.below(group.stubs, block.word[2], step, 2);
     u32 distance = 1 + stream.below(group.partners, block.word[3], step, 3);
     if (group.partners + 2 == group.stubs && distance >= group.stubs / 2) ++distance;

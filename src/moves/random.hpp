@@ -23,7 +23,6 @@ enum class Purpose : u8 {
   kHubShuffle,   ///< The stub order of an observed graph.
   kHubChain,     ///< The backward run to a hub.
   kGreedyStart,  ///< The search for triangle-rich and triangle-poor starts.
-  kRelabelling,  ///< The vertex order of those starts.
 };
 
 struct RandomBlock {
@@ -112,7 +111,8 @@ struct Generator : Xoshiro<u32> {
   JDMIX_HD u32 below(u32 range) {
     u64 product = u64{next()} * range;
     if (static_cast<u32>(product) < range) [[unlikely]] {
-      for (const u32 excess = (0 - range) % range; static_cast<u32>(product) < excess;) product = u64{next()} * range;
+      for (const u32 excess = (0 - range) % range; static_cast<u32>(product) < excess;)
+        product = u64{next()} * range;
     }
     return static_cast<u32>(product >> 32);
   }

@@ -60,7 +60,8 @@ struct StubTables {
 
 /// Writes an edge of a finished sample in the user's vertex numbers.
 template <class Index, class Output>
-JDMIX_HD void emit_edge(const StubTables& tables, const u32* vertex_of, const Index* owner, u32 edge, Output* sample) {
+JDMIX_HD void emit_edge(const StubTables& tables, const u32* vertex_of, const Index* owner, u32 edge,
+                        Output* sample) {
   const auto [u, v] = tables.ranks_of(owner, edge);
   sample[2 * usize{edge}] = static_cast<Output>(vertex_of[u]);
   sample[2 * usize{edge} + 1] = static_cast<Output>(vertex_of[v]);

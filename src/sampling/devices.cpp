@@ -37,16 +37,20 @@ Devices open_named(const Job& job, const std::vector<int>& ordinals) {
   const int count = cuda_device_count();
   for (const int ordinal : ordinals) {
     if (ordinal >= count) {
-      fail<MachineError>("cannot use cuda:{}: this process sees {} GPUs; check CUDA_VISIBLE_DEVICES", ordinal, count);
+      fail<MachineError>("cannot use cuda:{}: this process sees {} GPUs; check CUDA_VISIBLE_DEVICES", ordinal,
+                         count);
     }
     devices.push_back(make_cuda_device(job, ordinal));
   }
   return devices;
 }
 
-int own_gpu(const Execution& execution) { return static_cast<int>(execution.rank_on_node) % std::max(cuda_device_count(), 1); }
+int own_gpu(const Execution& execution) {
+  return static_cast<int>(execution.rank_on_node) % std::max(cuda_device_count(), 1);
+}
 
-std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, double work, const Monitor& monitor) {
+std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, double work,
+                                  const Monitor& monitor) {
   const u32 threads = execution.threads;
   if (const auto obstacle = driver_obstacle()) {
     if (obstacle->is_fault) monitor.note(obstacle->reason);
@@ -63,9 +67,11 @@ std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, do
 }  // namespace
 
 void check_execution(const Execution& execution) {
-  if (execution.threads > kMostThreads) fail("{} threads are past the limit of {}", execution.threads, kMostThreads);
+  if (execution.threads > kMostThreads)
+    fail("{} threads are past the limit of {}", execution.threads, kMostThreads);
   if (named_gpus(execution.device).empty()) return;
-  if (const auto obstacle = driver_obstacle()) fail<MachineError>("cannot use --device {}: {}", execution.device, obstacle->reason);
+  if (const auto obstacle = driver_obstacle())
+    fail<MachineError>("cannot use --device {}: {}", execution.device, obstacle->reason);
 }
 
 Devices open_devices(const Job& job, const Execution& execution, double work, const Monitor& monitor) {
@@ -75,7 +81,8 @@ Devices open_devices(const Job& job, const Execution& execution, double work, co
   } else if (execution.device == "auto") {
     devices.push_back(open_best(job, execution, work, monitor));
   } else {
-    devices = open_named(job, execution.device == "cuda" ? std::vector{own_gpu(execution)} : named_gpus(execution.device));
+    devices = open_named(
+        job, execution.device == "cuda" ? std::vector{own_gpu(execution)} : named_gpus(execution.device));
   }
   monitor.note("device: " + describe(devices));
   return devices;

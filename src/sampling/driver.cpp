@@ -97,7 +97,7 @@ class Worker {
 
   void run(Conveyor& conveyor, const std::stop_token& stop) {
     const std::unique_ptr<Executor> executor =
- job_.chain ? device_.chain_executor(sizes_.slots) : device_.factor_executor(sizes_.slots);
+        job_.chain ? device_.chain_executor(sizes_.slots) : device_.factor_executor(sizes_.slots);
     for (u64 turn = 0; const auto task = conveyor.take(sizes_.slots);) {
       throw_if_stopped(stop);
       const auto count = static_cast<u32>(task->samples.count);
@@ -126,7 +126,8 @@ class Worker {
       statistics->evaluate(buffer.tallies.data(), samples.count, buffer.statistics.data());
     }
     const std::span edges(static_cast<const std::byte*>(buffer.edges.get()), samples.count * sample_bytes);
-    buffer.batch = {samples, job_.stubs().edge_count(), order_.index_bytes, edges, buffer.statistics, buffer.counters};
+    buffer.batch = {samples, job_.stubs().edge_count(), order_.index_bytes,
+                    edges,   buffer.statistics,         buffer.counters};
   }
 
   const Job& job_;
@@ -138,14 +139,15 @@ class Worker {
 
 }  // namespace
 
-void drive(const Job& job, const Devices& devices, const Order& order, const std::function<void(const Batch&)>& receive,
-           Monitor& monitor) {
+void drive(const Job& job, const Devices& devices, const Order& order,
+           const std::function<void(const Batch&)>& receive, Monitor& monitor) {
   u64 total = 0;
   for (const SampleRange& range : order.ranges) total += range.count;
   if (total == 0) return;
 
   u64 output_bytes = u64{job.stubs().stub_count()} * order.index_bytes + sizeof(Counters);
-  if (job.statistics) output_bytes += sizeof(u64) * (job.statistics->tally_count() + job.statistics->columns().size());
+  if (job.statistics)
+    output_bytes += sizeof(u64) * (job.statistics->tally_count() + job.statistics->columns().size());
   std::vector<Worker> workers;
   for (const auto& device : devices) {
     Device::Sizes sizes = device->sizes(ceil_div<u64>(total, devices.size()), output_bytes);

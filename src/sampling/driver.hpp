@@ -15,7 +15,7 @@ struct Order {
 
 /// The one driver of all devices. Each executor has a thread and two buffers on the host, so that sampling,
 /// copying and `receive` overlap. `receive` runs on the calling thread, in the order of the ranges.
-void drive(const Job& job, const Devices& devices, const Order& order, const std::function<void(const Batch&)>& receive,
-           Monitor& monitor);
+void drive(const Job& job, const Devices& devices, const Order& order,
+           const std::function<void(const Batch&)>& receive, Monitor& monitor);
 
 }  // namespace jdmix

@@ -15,8 +15,8 @@ namespace {
 
 /// For each side of the given classes, the sum over the vertices of their stubs in `owners` times their stubs
 /// in `start`. Integers, so that the order in which replicas are added up cannot matter.
-std::vector<u64> spectrum_products(const StubLayout& stubs, std::span<const u32> owners, std::span<const u32> start,
-                                   std::span<const u32> class_sweeps) {
+std::vector<u64> spectrum_products(const StubLayout& stubs, std::span<const u32> owners,
+                                   std::span<const u32> start, std::span<const u32> class_sweeps) {
   std::vector<u64> products(stubs.sides.size());
   std::vector<u32> count;
   for (u32 block = 0; block < stubs.blocks.size(); ++block) {
@@ -38,11 +38,12 @@ class Pilot {
         seed_(seed),
         replicas_(std::clamp<u64>((u64{1} << 19) / layout.stubs.edge_count(), 2, 64)),
         start_owners_(layout.owners_in(start.data())),
- elapsed_sweeps_(layout.stubs.classes.size()) {
+        elapsed_sweeps_(layout.stubs.classes.size()) {
     const usize classes = layout.stubs.classes.size();
     require_memory((replicas_ + 1) * start.size() * sizeof(u32), "the pilot");
     states_ = AlignedBuffer<u32>(replicas_ * start.size());
-    for (u64 replica = 0; replica < replicas_; ++replica) std::ranges::copy(start, states_.data() + replica * start.size());
+    for (u64 replica = 0; replica < replicas_; ++replica)
+      std::ranges::copy(start, states_.data() + replica * start.size());
     start_products_ = spectrum_products(layout.stubs, start_owners_, start_owners_, std::vector<u32>(classes, 1));
     evidence_ = {std::vector<u64>(2 * layout.stubs.sides.size()), std::vector<double>(classes),
                  std::vector<double>(classes), std::vector<bool>(classes)};
@@ -75,7 +76,8 @@ class Pilot {
     }
     for (u32 group = 0; group < stubs.classes.size(); ++group) {
       elapsed_sweeps_[group] += class_sweeps[group];
-      if (watched[group] > 0) evidence_.counted_sweeps[group] = static_cast<double>(class_sweeps[group] * replicas_);
+      if (watched[group] > 0)
+        evidence_.counted_sweeps[group] = static_cast<double>(class_sweeps[group] * replicas_);
     }
     record_overlaps(products, watched);
   }
@@ -84,7 +86,8 @@ class Pilot {
   [[nodiscard]] u32 elapsed_sweeps(u32 group) const { return elapsed_sweeps_[group]; }
 
  private:
-  /// The spectrum overlap is the sum of (d_j(v) - mean) (d_j(v) at the start - mean). Its mean in equilibrium is 0.
+  /// The spectrum overlap is the sum of (d_j(v) - mean) (d_j(v) at the start - mean). Its mean in equilibrium is
+  /// 0.
   void record_overlaps(std::span<const u64> products, std::span<const u32> watched) {
     constexpr double kStandardErrors = 5;  // Allows for thousands of classes.
     constexpr double kNegligible = 0.05;
@@ -108,7 +111,8 @@ class Pilot {
     }
     for (u32 group = 0; group < sums.size(); ++group) {
       if (watched[group] == 0 || sums[group].at_start < 0.25) continue;
-      const double surely_left = (sums[group].now - kStandardErrors * std::sqrt(sums[group].variance)) / sums[group].at_start;
+      const double surely_left =
+          (sums[group].now - kStandardErrors * std::sqrt(sums[group].variance)) / sums[group].at_start;
       evidence_.overlap_lingers[group] = surely_left > kNegligible;
       if (surely_left > kNegligible && surely_left < 1) {
         evidence_.decay_sweeps[group] = elapsed_sweeps_[group] / -std::log(surely_left);
@@ -137,9 +141,11 @@ void require_affordable(const StubLayout& stubs, std::span<const double> times, 
     if (work_of(group) > work_of(worst)) worst = group;
   }
   if (work <= affordable_work(stubs.edge_count())) return;
-  fail("the {} vertices of degree {} mix too slowly: each sample would need at least {:.2g} proposals, and the limit "
-       "for an automatic run length is {:.2g}. Set --steps to run a chain of your own length",
-       stubs.classes[worst].size, stubs.classes[worst].degree, work, affordable_work(stubs.edge_count()));
+  fail(
+      "the {} vertices of degree {} mix too slowly: each sample would need at least {:.2g} proposals, and the "
+      "limit "
+      "for an automatic run length is {:.2g}. Set --steps to run a chain of your own length",
+      stubs.classes[worst].size, stubs.classes[worst].degree, work, affordable_work(stubs.edge_count()));
 }
 
 }  // namespace
@@ -163,8 +169,8 @@ std::vector<double> run_pilot(ChainLayout& layout, const std::vector<u32>& start
     // Only the unsettled classes go on, each for as long again. One that is stuck may be waiting for the others.
     for (u32 group = 0; group < classes; ++group) {
       watched[group] = relaxation.is_settled[group] ? 0 : 1;
-      sweeps[group] = watched[group] != 0 ? pilot.elapsed_sweeps(group)
-                                          : (relaxation.some_class_is_stuck ? once[group] : 0);
+      sweeps[group] =
+          watched[group] != 0 ? pilot.elapsed_sweeps(group) : (relaxation.some_class_is_stuck ? once[group] : 0);
     }
   }
 }

@@ -26,19 +26,22 @@ std::optional<Steps> steps_by_hand(const Options& options, u64 edges) {
   return static_cast<Steps>(std::round(*options.steps_per_edge * static_cast<double>(edges)));
 }
 
-RunLength choose_length(ChainLayout& layout, const std::vector<u32>& start, const Plan& plan, const Options& options,
-                        Monitor& monitor) {
+RunLength choose_length(ChainLayout& layout, const std::vector<u32>& start, const Plan& plan,
+                        const Options& options, Monitor& monitor) {
   if (const auto steps = steps_by_hand(options, layout.stubs.edge_count())) {
     return {.steps = *steps, .class_sweeps = {}, .automatic = false};
   }
-  RunLength length =
-      length_for_sweeps(layout, plan.method, measure_sweeps(layout, start, plan, options.execution.threads, monitor));
+  RunLength length = length_for_sweeps(layout, plan.method,
+                                       measure_sweeps(layout, start, plan, options.execution.threads, monitor));
   apply_schedule(layout, plan.method, length);
   const double proposals = expected_proposals(layout, length.steps);
-  if (const double limit = affordable_work(layout.stubs.edge_count()); plan.method != Method::kSweep && proposals > limit) {
-    fail("the method {} mixes too slowly here: each sample would need {:.2g} proposals, and the limit for an automatic "
-         "run length is {:.2g}. Use --method sweep, or set --steps",
-         name(plan.method), proposals, limit);
+  if (const double limit = affordable_work(layout.stubs.edge_count());
+      plan.method != Method::kSweep && proposals > limit) {
+    fail(
+        "the method {} mixes too slowly here: each sample would need {:.2g} proposals, and the limit for an "
+        "automatic "
+        "run length is {:.2g}. Use --method sweep, or set --steps",
+        name(plan.method), proposals, limit);
   }
   return length;
 }
@@ -46,7 +49,8 @@ RunLength choose_length(ChainLayout& layout, const std::vector<u32>& start, cons
 }  // namespace
 
 void check_samples(SampleRange range) {
-  if (range.first > kMaxSamples || range.count > kMaxSamples - range.first) fail("sample numbers must stay below 1e15");
+  if (range.first > kMaxSamples || range.count > kMaxSamples - range.first)
+    fail("sample numbers must stay below 1e15");
 }
 
 Plan resolve(const Options& options) {
@@ -62,8 +66,10 @@ Plan resolve(const Options& options) {
     fail("--steps-per-edge must lie between 0 and 1e27, not {}", *per_edge);
   }
   if (plan.method == Method::kFactor) {
-    if (options.space == Space::kAll) fail("the method factor samples the balanced space only; use --method sweep");
-    if (has_launches) fail("--steps-per-launch is for chains, and factor is none; use --method swap, sweep or paper");
+    if (options.space == Space::kAll)
+      fail("the method factor samples the balanced space only; use --method sweep");
+    if (has_launches)
+      fail("--steps-per-launch is for chains, and factor is none; use --method swap, sweep or paper");
     if (options.steps || options.steps_per_edge) {
       fail("the method factor has no steps to set; use --tolerance, or a chain: --method swap, sweep or paper");
     }
@@ -72,7 +78,8 @@ Plan resolve(const Options& options) {
   return plan;
 }
 
-std::vector<Edge> chain_start(const Input& input, const Partition& partition, Space space, const Monitor& monitor) {
+std::vector<Edge> chain_start(const Input& input, const Partition& partition, Space space,
+                              const Monitor& monitor) {
   if (const auto& graph = input.graph()) {
     std::vector<Edge> edges = partition.local_edges(graph->edges());
     if (space == Space::kAll || is_balanced(input.jdm(), edges)) return edges;
@@ -105,9 +112,11 @@ RunLength length_for_sweeps(const ChainLayout& layout, Method method, std::vecto
       continue;
     }
     // The steps in which the class gets as many proposals as it has stubs.
-    const Steps per_sweep =
-        method == Method::kSwap ? stubs.stub_count() : PaperClock::outcomes(vertices) / stubs.class_stubs(group) + 1;
-    if (sweeps > ~Steps{0} / per_sweep) fail("this graph needs more than 2^128 steps of the method {}", name(method));
+    const Steps per_sweep = method == Method::kSwap
+                                ? stubs.stub_count()
+                                : PaperClock::outcomes(vertices) / stubs.class_stubs(group) + 1;
+    if (sweeps > ~Steps{0} / per_sweep)
+      fail("this graph needs more than 2^128 steps of the method {}", name(method));
     length.steps = std::max(length.steps, sweeps * per_sweep);
   }
   if (method == Method::kSweep) length.class_sweeps = std::move(class_sweeps);
@@ -124,8 +133,34 @@ double expected_proposals(const ChainLayout& layout, Steps steps) {
   if (layout.is_empty()) return 0;
   const PaperClock* clock = layout.paper_clock();
   const double proposals = static_cast<double>(steps) * (clock != nullptr ? clock->proposals_per_step() : 1);
-  if (proposals > 1e18) fail("{} steps make {:.2g} proposals, past the limit of 1e18", to_string(steps), proposals);
+  if (proposals > 1e18)
+    fail("{} steps make {:.2g} proposals, past the limit of 1e18", to_string(steps), proposals);
   return proposals;
+}
+
+std::string describe(const Sampler::Prepared& prepared) {
+  const Plan& plan = prepared.plan;
+  const Job& job = prepared.job;
+  const RunLength& length = plan.run_length;
+  const double edges = std::max<double>(job.stubs().edge_count(), 1);
+  std::string text =
+      fmt::format("space {}, method {}, seed {}; run length: ", name(plan.space), name(plan.method), plan.seed);
+  if (job.factor) {
+    text += fmt::format("up to {} rounds of trades, and {} swaps within blocks", length.trade_rounds,
+                        to_string(length.steps));
+  } else {
+    text += fmt::format("{} steps, {:.4g} proposals per edge", to_string(length.steps),
+                        expected_proposals(*job.chain, length.steps) / edges);
+  }
+  return text + (length.automatic ? fmt::format(" (for tolerance {})", plan.tolerance) : " (set by hand)");
+}
+
+double work_per_sample(const Job& job) {
+  constexpr double kWorkPerEdgeMeasured = 8;
+  const double edges = job.stubs().edge_count();
+  const double sampling =
+      job.factor ? job.factor->work() : expected_proposals(*job.chain, job.chain_steps) + edges;
+  return sampling + (job.statistics ? kWorkPerEdgeMeasured * edges : 0);
 }
 
 Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
@@ -135,7 +170,8 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const std:
   Job& job = prepared.job;
   job.seed = plan.seed;
   job.steps_per_launch = options.execution.steps_per_launch;
-  if (input.jdm().has_one_realization()) monitor.note("this JDM has only one realization, so every sample is that graph");
+  if (input.jdm().has_one_realization())
+    monitor.note("this JDM has only one realization, so every sample is that graph");
   const Partition partition = Partition::of(input);
   job.vertex_of = partition.vertex_of;
   if (!options.statistics.empty()) {
@@ -144,7 +180,8 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const std:
         partition, graph ? graph->edges() : balanced_realization(input.jdm()).edges(), options.statistics);
   }
   if (plan.method == Method::kFactor) {
-    job.factor = std::make_shared<FactorLayout>(input.jdm(), balanced_local_edges(input.jdm()), plan.tolerance, tuning);
+    job.factor =
+        std::make_shared<FactorLayout>(input.jdm(), balanced_local_edges(input.jdm()), plan.tolerance, tuning);
     plan.run_length = job.factor->run_length();
     return prepared;
   }

@@ -40,6 +40,12 @@ void apply_schedule(ChainLayout& layout, Method method, const RunLength& length)
 /// The proposals that `steps` steps of the layout's schedule make, on average. Throws if they cannot be counted.
 double expected_proposals(const ChainLayout& layout, Steps steps);
 
+/// The plan in one line, for the user.
+std::string describe(const Sampler::Prepared& prepared);
+
+/// In proposals or their equivalent.
+double work_per_sample(const Job& job);
+
 Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
                           Monitor& monitor, const Tuning& tuning = {});
 

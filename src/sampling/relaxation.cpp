@@ -71,7 +71,8 @@ void judge_block(const ChainLayout& layout, const PilotEvidence& evidence, u32 i
   const StubLayout& stubs = layout.stubs;
   const Block& block = stubs.blocks[index];
   if (stubs.classes[block.a].degree == 1) return;
-  const double cells = stubs.classes[block.a].size * (stubs.classes[block.b].size - (block.diagonal() ? 1.0 : 0.0));
+  const double cells =
+      stubs.classes[block.a].size * (stubs.classes[block.b].size - (block.diagonal() ? 1.0 : 0.0));
   double variance = kMargin * block.edges * (1 - block.stubs() / cells);
   struct Mover {
     u32 group = 0;

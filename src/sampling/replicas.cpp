@@ -4,6 +4,7 @@
 
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
+#include "sampling/single_graph.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -12,6 +13,7 @@ namespace {
 Sampler::Prepared prepare_chain(const Input& input, Options options, const Observer& observer) {
   if (options.method == Method::kFactor) fail("the method factor is no chain, so it has no replicas to advance");
   options.method = options.method.value_or(Method::kSwap);
+  options.statistics.clear();
   Monitor monitor(observer);
   return prepare(input, options, RunLength{}, monitor);
 }
@@ -23,17 +25,19 @@ const Graph& first_of(const std::vector<Graph>& starts) {
 
 u32 checked_count(u64 count) {
   constexpr u64 kMostReplicas = std::numeric_limits<std::int32_t>::max();
-  if (count == 0 || count > kMostReplicas) fail("the number of replicas must lie between 1 and {}, not {}", kMostReplicas, count);
+  if (count == 0 || count > kMostReplicas)
+    fail("the number of replicas must lie between 1 and {}, not {}", kMostReplicas, count);
   return static_cast<u32>(count);
 }
 
 }  // namespace
 
 struct Replicas::State {
-  State(const Input& input, const Options& options, u32 count, const Observer& observer)
-      : prepared(prepare_chain(input, options, observer)),
+  State(Sampler::Prepared chain, u32 count, const Observer& observer)
+      : prepared(std::move(chain)),
         // Nobody knows yet how far they will run; take a hundred proposals per edge.
-        resident(open_devices(prepared.job, options.execution, 100.0 * count * edge_count(), Monitor(observer)), count) {}
+        resident(open_devices(prepared.job, prepared.execution, 100.0 * count * edge_count(), Monitor(observer)),
+                 count) {}
 
   [[nodiscard]] u32 edge_count() const { return prepared.job.stubs().edge_count(); }
 
@@ -49,7 +53,15 @@ struct Replicas::State {
 };
 
 Replicas::Replicas(const Input& input, const Options& options, u32 count, const Observer& observer)
-    : state_(std::make_unique<State>(input, options, checked_count(count), observer)) {}
+    : state_(std::make_unique<State>(prepare_chain(input, options, observer), checked_count(count), observer)) {}
+
+Replicas::Replicas(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Replicas Replicas::of_single_graph(const Graph& graph, u32 first_side, const Options& options, u32 count,
+                                   const Observer& observer) {
+  return Replicas(
+      std::make_unique<State>(prepare_single_graph(graph, first_side, options), checked_count(count), observer));
+}
 
 Replicas::Replicas(const std::vector<Graph>& starts, const Options& options, u32 copies, const Observer& observer)
     : Replicas(Input(first_of(starts)), options, checked_count(u64{copies} * starts.size()), observer) {
@@ -84,21 +96,21 @@ void Replicas::advance(Steps steps, const Observer& observer) {
 std::vector<Edge> Replicas::edges(u32 replica) const {
   state_->check(replica);
   std::vector<Edge> edges(state_->edge_count());
-  state_->resident.fetch(replica, 1, state_->edge_count(), {.edges = edges.data(), .wide_edges = true});
+  state_->resident.fetch(replica, 1, state_->prepared.job, {.edges = edges.data(), .wide_edges = true});
   return edges;
 }
 
 Counters Replicas::counters(u32 replica) const {
   state_->check(replica);
   Counters counters;
-  state_->resident.fetch(replica, 1, state_->edge_count(), {.counters = &counters});
+  state_->resident.fetch(replica, 1, state_->prepared.job, {.counters = &counters});
   return counters;
 }
 
 Counters Replicas::counters() const {
   state_->check();
   std::vector<Counters> each(size());
-  state_->resident.fetch(0, size(), state_->edge_count(), {.counters = each.data()});
+  state_->resident.fetch(0, size(), state_->prepared.job, {.counters = each.data()});
   Counters total;
   for (const Counters& counters : each) total += counters;
   return total;

@@ -30,8 +30,9 @@ void Resident::for_each_overlap(u32 first, u32 count, const Action& action) cons
 }
 
 void Resident::load(u32 first, u32 count, const std::vector<u32>& state) {
-  for_each_overlap(first, count,
-                   [&](ChainExecutor& executor, u32 slot, u32 slots, usize) { executor.load(slot, slots, state); });
+  for_each_overlap(first, count, [&](ChainExecutor& executor, u32 slot, u32 slots, usize) {
+    executor.load(slot, slots, state);
+  });
 }
 
 void Resident::advance(Steps steps, Monitor& monitor) {
@@ -39,10 +40,17 @@ void Resident::advance(Steps steps, Monitor& monitor) {
                [&](u64 part, const std::stop_token& stop) { parts_[part].executor->advance(steps, stop); });
 }
 
-void Resident::fetch(u32 first, u32 count, u32 edge_count, Destination destination) const {
+void Resident::measure(Monitor& monitor) {
+  parallel_for(
+      parts_.size(), static_cast<u32>(parts_.size()), monitor, "measuring",
+      [&](u64 part, const std::stop_token& /*stop*/) { parts_[part].executor->measure(parts_[part].count); });
+}
+
+void Resident::fetch(u32 first, u32 count, const Job& job, Destination destination) const {
   for_each_overlap(first, count, [&](ChainExecutor& executor, u32 slot, u32 slots, usize before) {
     Destination own = destination;
-    if (own.edges != nullptr) own.edges = static_cast<Edge*>(own.edges) + before * edge_count;
+    if (own.edges != nullptr) own.edges = static_cast<Edge*>(own.edges) + before * job.stubs().edge_count();
+    if (own.tallies != nullptr) own.tallies += before * job.statistics->tally_count();
     if (own.counters != nullptr) own.counters += before;
     executor.fetch(slot, slots, own);
   });

@@ -14,8 +14,9 @@ class Resident {
 
   void load(u32 first, u32 count, const std::vector<u32>& state);
   void advance(Steps steps, Monitor& monitor);
+  void measure(Monitor& monitor);
   /// Any edges in `destination` must be wide.
-  void fetch(u32 first, u32 count, u32 edge_count, Destination destination) const;
+  void fetch(u32 first, u32 count, const Job& job, Destination destination) const;
 
   [[nodiscard]] u32 size() const { return size_; }
   [[nodiscard]] const Devices& devices() const { return devices_; }

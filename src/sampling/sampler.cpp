@@ -8,22 +8,6 @@
 #include "support/machine.hpp"
 
 namespace jdmix {
-namespace {
-
-std::string describe(const Plan& plan, const Job& job) {
-  const RunLength& length = plan.run_length;
-  const double edges = std::max<double>(job.stubs().edge_count(), 1);
-  std::string text = fmt::format("space {}, method {}, seed {}; run length: ", name(plan.space), name(plan.method), plan.seed);
-  if (job.factor) {
-    text += fmt::format("up to {} rounds of trades, and {} swaps within blocks", length.trade_rounds, to_string(length.steps));
-  } else {
-    text += fmt::format("{} steps, {:.4g} proposals per edge", to_string(length.steps),
-                        expected_proposals(*job.chain, length.steps) / edges);
-  }
-  return text + (length.automatic ? fmt::format(" (for tolerance {})", plan.tolerance) : " (set by hand)");
-}
-
-}  // namespace
 
 std::vector<Edge> Batch::edges_of(u64 index) const {
   if (index >= samples.count || index_bytes == 0) fail("this batch holds no edges of a sample {}", index);
@@ -35,10 +19,11 @@ std::vector<Edge> Batch::edges_of(u64 index) const {
   return copy;
 }
 
-Sampler::Sampler(const Input& input, const Options& options, const Observer& observer, const std::optional<RunLength>& known) {
+Sampler::Sampler(const Input& input, const Options& options, const Observer& observer,
+                 const std::optional<RunLength>& known) {
   Monitor monitor(observer);
   prepared_ = std::make_shared<Prepared>(prepare(input, options, known, monitor));
-  monitor.note(describe(prepared_->plan, prepared_->job));
+  monitor.note(describe(*prepared_));
 }
 
 Sampler::Sampler(std::shared_ptr<const Prepared> prepared) : prepared_(std::move(prepared)) {}
@@ -72,9 +57,8 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
     check_samples(range);
     samples += static_cast<double>(range.count);
   }
-  const double work = job.factor ? job.factor->work() : expected_proposals(*job.chain, job.chain_steps) + job.stubs().edge_count();
   Monitor monitor(observer);
-  const Devices devices = open_devices(job, prepared_->execution, samples * work, monitor);
+  const Devices devices = open_devices(job, prepared_->execution, samples * work_per_sample(job), monitor);
   RunSummary summary{describe(devices), {}};
   const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch};
   const auto count_and_receive = [&](const Batch& batch) {

@@ -16,7 +16,7 @@ namespace jdmix {
 struct GraphTables {
   const u32* first_neighbor;  ///< One more than the vertices.
   const u32* class_of;
-  const u32* first_rank;  ///< One more than the classes.
+  const u32* first_rank;       ///< One more than the classes.
   const u32* input_neighbors;  ///< The input graph's, each vertex's sorted.
   u32 vertex_count;
 

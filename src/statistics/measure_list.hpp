@@ -23,10 +23,11 @@ struct MeasureList {
 
   /// Runs the chosen measures on one replica.
   template <class Team, class Index>
-  static JDMIX_HD void run(const Team& team, const StubTables& stubs, const StatisticsTables& tables, const Index* owner,
-                           u32* scratch, u64* tallies) {
+  static JDMIX_HD void run(const Team& team, const StubTables& stubs, const StatisticsTables& tables,
+                           const Index* owner, u32* scratch, u64* tallies) {
     const usize vertices = tables.graph.vertex_count;
-    const SampleGraph graph{tables.graph, scratch + 3 * vertices, scratch + 2 * vertices, {scratch, scratch + vertices}};
+    const SampleGraph graph{
+        tables.graph, scratch + 3 * vertices, scratch + 2 * vertices, {scratch, scratch + vertices}};
     list_neighbors(team, stubs, owner, graph);
     share_out(team, 0, tables.tally_count, [&](u32 tally) { tallies[tally] = 0; });
     u32 index = 0;
@@ -36,7 +37,8 @@ struct MeasureList {
  private:
   /// Each list fills from both its ends.
   template <class Team, class Index>
-  static JDMIX_HD void list_neighbors(const Team& team, const StubTables& stubs, const Index* owner, const SampleGraph& graph) {
+  static JDMIX_HD void list_neighbors(const Team& team, const StubTables& stubs, const Index* owner,
+                                      const SampleGraph& graph) {
     u32* last_lower = graph.scratch[0];
     share_out(team, 0, graph.vertex_count, [&](u32 vertex) {
       graph.first_lower[vertex] = graph.begin(vertex);
@@ -54,7 +56,8 @@ struct MeasureList {
   template <class Measure, class Team>
   static JDMIX_HD void run_one(const Team& team, const SampleGraph& graph, u32 first_tally, u64* tallies) {
     if (first_tally == StatisticsTables::kUnused) return;
-    share_out(team, 0, graph.vertex_count, [&](u32 vertex) { graph.scratch[0][vertex] = graph.scratch[1][vertex] = 0; });
+    share_out(team, 0, graph.vertex_count,
+              [&](u32 vertex) { graph.scratch[0][vertex] = graph.scratch[1][vertex] = 0; });
     Measure::run(team, graph, tallies + first_tally);
   }
 };

@@ -46,7 +46,8 @@ u64 free_in_cgroup(const fs::path& root, const CgroupFiles& files, fs::path grou
     if (const auto limit = read_number(folder / files.limit)) {
       u64 used = read_number(folder / files.usage).value_or(0);
       for (const char* cache : {"active_file", "inactive_file"}) {
-        used = left_of(used, read_number(folder / "memory.stat", files.cache_prefix + std::string(cache)).value_or(0));
+        used = left_of(used,
+                       read_number(folder / "memory.stat", files.cache_prefix + std::string(cache)).value_or(0));
       }
       least = std::min(least, left_of(*limit, used));
     }

@@ -29,6 +29,12 @@ class Monitor {
   /// Throws if the caller wants to stop. Cheap enough to call for every batch.
   void report(const Progress& progress);
 
+  /// For an inner part of the work, whose own progress is reported as this.
+  [[nodiscard]] Observer as_stage(Progress progress) {
+    report(progress);
+    return {[this, progress](const Progress& /*inner*/) { report(progress); }, observer_.note, observer_.stop};
+  }
+
  private:
   Observer observer_;
   std::chrono::steady_clock::time_point last_report_ = std::chrono::steady_clock::now();

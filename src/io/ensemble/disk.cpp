@@ -102,8 +102,9 @@ FolderLock::FolderLock(const fs::path& folder) : path_(folder / kName) {
   if (descriptor_ < 0) fail_to("write in", folder);
   // A file system without locks gives another error, and is used as it is. A lock on a file that its last owner
   // has just removed is worth nothing.
-  struct stat status {};
-  if ((flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || fstat(descriptor_, &status) != 0 || status.st_nlink == 0) {
+  struct stat status{};
+  if ((flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || fstat(descriptor_, &status) != 0 ||
+      status.st_nlink == 0) {
     close(descriptor_);
     fail("another process is writing {}", folder.string());
   }
@@ -119,7 +120,8 @@ bool is_vacant(const fs::path& folder) {
   if (!fs::exists(folder)) return true;
   if (!fs::is_directory(folder)) fail("{} is a file, not a folder", folder.string());
   return std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
-    return (entry.path().filename() == FolderLock::kName && entry.file_size() == 0) || entry.path().filename() == "manifest.json.part";
+    return (entry.path().filename() == FolderLock::kName && entry.file_size() == 0) ||
+           entry.path().filename() == "manifest.json.part";
   });
 }
 
@@ -131,7 +133,8 @@ void require_disk_space(const fs::path& path, double bytes) {
   fs::path existing = fs::absolute(path);
   while (!fs::exists(existing)) existing = existing.parent_path();
   if (const auto free = static_cast<double>(fs::space(existing).available); bytes > free) {
-    fail<MachineError>("{} needs {} of disk space, and {} is free", path.string(), format_bytes(bytes), format_bytes(free));
+    fail<MachineError>("{} needs {} of disk space, and {} is free", path.string(), format_bytes(bytes),
+                       format_bytes(free));
   }
 }
 

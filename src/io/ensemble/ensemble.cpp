@@ -13,11 +13,12 @@ void require_complete(const fs::path& folder, const Manifest& manifest) {
   u64 stored = 0;
   for (const Shard& shard : manifest.shards) stored += shard.samples.count;
   if (manifest.complete && stored == manifest.sample_count()) return;
-  fail("the run in {} is unfinished: it has {} of {} samples. Run the same command with --resume", folder.string(), stored,
-       manifest.sample_count());
+  fail("the run in {} is unfinished: it has {} of {} samples. Run the same command with --resume", folder.string(),
+       stored, manifest.sample_count());
 }
 
-Ensemble::Contents::Contents(fs::path path, Manifest loaded) : folder(std::move(path)), manifest(std::move(loaded)) {
+Ensemble::Contents::Contents(fs::path path, Manifest loaded)
+    : folder(std::move(path)), manifest(std::move(loaded)) {
   require_complete(folder, manifest);
   check_file(kJdmName);
   check_file(kVerticesName);
@@ -39,14 +40,17 @@ void Ensemble::Contents::check_file(const std::string& name) const {
 
 Batch Ensemble::Contents::batch_of(const Shard& shard, const MappedFile& file) const {
   try {
-    const std::string_view data = npy_data(file.bytes(), manifest.npy_type(), {shard.samples.count, manifest.edge_count, 2});
+    const std::string_view data =
+        npy_data(file.bytes(), manifest.npy_type(), {shard.samples.count, manifest.edge_count, 2});
     return {shard.samples, manifest.edge_count, manifest.index_bytes, std::as_bytes(std::span(data)), {}, {}};
   } catch (const InputError& error) {
-    fail("{} (samples {} to {}): {}", (folder / shard.edges_name()).string(), shard.samples.first, shard.samples.end() - 1, error.what());
+    fail("{} (samples {} to {}): {}", (folder / shard.edges_name()).string(), shard.samples.first,
+         shard.samples.end() - 1, error.what());
   }
 }
 
-Ensemble::Ensemble(const fs::path& folder) : contents_(std::make_shared<Contents>(folder, Manifest::load(folder))) {}
+Ensemble::Ensemble(const fs::path& folder)
+    : contents_(std::make_shared<Contents>(folder, Manifest::load(folder))) {}
 
 const Plan& Ensemble::plan() const { return contents_->manifest.plan; }
 const Jdm& Ensemble::jdm() const { return contents_->jdm; }
@@ -54,7 +58,9 @@ const VertexTable& Ensemble::vertices() const { return contents_->vertices.table
 const std::vector<u32>& Ensemble::degrees() const { return contents_->vertices.degrees; }
 const std::vector<SampleRange>& Ensemble::ranges() const { return contents_->manifest.ranges; }
 bool Ensemble::has_edges() const { return contents_->manifest.index_bytes > 0; }
-const std::vector<std::string>& Ensemble::statistic_columns() const { return contents_->manifest.statistic_columns; }
+const std::vector<std::string>& Ensemble::statistic_columns() const {
+  return contents_->manifest.statistic_columns;
+}
 
 void Ensemble::require_samples(SampleRange range) const {
   if (!has_edges()) fail("{} was written with --no-edges", contents_->folder.string());
@@ -66,7 +72,8 @@ void Ensemble::require_samples(SampleRange range) const {
   fail("{} holds the samples {}, not {} to {}", contents_->folder.string(), held, range.first, range.end() - 1);
 }
 
-void Ensemble::read(SampleRange range, const std::function<void(const Batch&)>& receive, const Observer& observer) const {
+void Ensemble::read(SampleRange range, const std::function<void(const Batch&)>& receive,
+                    const Observer& observer) const {
   require_samples(range);
   Monitor monitor(observer);
   const Manifest& manifest = contents_->manifest;
@@ -78,7 +85,8 @@ void Ensemble::read(SampleRange range, const std::function<void(const Batch&)>& 
     const MappedFile file(path);
     Batch batch = contents_->batch_of(shard, file);
     if (checksum_of(file.bytes()) != shard.edges_checksum) fail("{} does not match its checksum", path.string());
-    batch.edges = batch.edges.subspan((first - shard.samples.first) * manifest.sample_bytes(), (end - first) * manifest.sample_bytes());
+    batch.edges = batch.edges.subspan((first - shard.samples.first) * manifest.sample_bytes(),
+                                      (end - first) * manifest.sample_bytes());
     batch.samples = {first, end - first};
     receive(batch);
     monitor.report({"reading", end - range.first, range.count});

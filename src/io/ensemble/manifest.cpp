@@ -7,23 +7,14 @@
 #include <nlohmann/json.hpp>
 
 #include "io/counters_json.hpp"
+#include "io/reports/common.hpp"
 #include "jdmix/limits.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
 namespace {
 
-using Json = nlohmann::ordered_json;
 constexpr u64 kFormatVersion = 1;
-
-Json run_length_json(const RunLength& length) {
-  // JSON readers have no integers of 128 bits.
-  const bool fits = length.steps <= std::numeric_limits<u64>::max();
-  return {{"automatic", length.automatic},
-          {"steps", fits ? Json(static_cast<u64>(length.steps)) : Json(to_string(length.steps))},
-          {"trade_rounds", length.trade_rounds},
-          {"class_sweeps", length.class_sweeps}};
-}
 
 u64 whole(const Json& value, u64 limit = std::numeric_limits<u64>::max()) {
   if (!value.is_number_unsigned() || value.get<u64>() > limit) fail("{} is out of range", value.dump());
@@ -32,9 +23,12 @@ u64 whole(const Json& value, u64 limit = std::numeric_limits<u64>::max()) {
 
 RunLength run_length_of(const Json& json) {
   const Json& steps = json.at("steps");
-  RunLength length{steps.is_string() ? parse_steps(steps.get<std::string>()) : whole(steps), {},
-                   static_cast<u32>(whole(json.at("trade_rounds"))), json.at("automatic")};
-  for (const Json& sweeps : json.at("class_sweeps")) length.class_sweeps.push_back(static_cast<u32>(whole(sweeps)));
+  RunLength length{steps.is_string() ? parse_steps(steps.get<std::string>()) : whole(steps),
+                   {},
+                   static_cast<u32>(whole(json.at("trade_rounds"))),
+                   json.at("automatic")};
+  for (const Json& sweeps : json.at("class_sweeps"))
+    length.class_sweeps.push_back(static_cast<u32>(whole(sweeps)));
   return length;
 }
 
@@ -48,8 +42,9 @@ Manifest manifest_of(const Json& json) {
   Manifest manifest;
   manifest.product_version = json.at("product_version");
   manifest.complete = json.at("complete");
-  manifest.plan = {parse_space(json.at("space").get<std::string>()), parse_method(json.at("method").get<std::string>()),
-                   json.at("tolerance"), whole(json.at("seed")), run_length_of(json.at("run_length"))};
+  manifest.plan = {parse_space(json.at("space").get<std::string>()),
+                   parse_method(json.at("method").get<std::string>()), json.at("tolerance"),
+                   whole(json.at("seed")), run_length_of(json.at("run_length"))};
   const Json& input = json.at("input");
   manifest.input_checksum = input.at("checksum");
   manifest.vertex_count = whole(input.at("vertices"), kMaxVertices);
@@ -67,8 +62,10 @@ Manifest manifest_of(const Json& json) {
   }
   for (u64 end = 0; const Json& shard : json.at("shards")) {
     Counters counters;
-    for (const auto& [name, field] : kCounterFields) counters.*field = shard.contains(name) ? whole(shard.at(name)) : 0;
-    manifest.shards.push_back({range_of(shard, end), shard.value("checksum", ""), shard.value("stats_checksum", ""), counters});
+    for (const auto& [name, field] : kCounterFields)
+      counters.*field = shard.contains(name) ? whole(shard.at(name)) : 0;
+    manifest.shards.push_back(
+        {range_of(shard, end), shard.value("checksum", ""), shard.value("stats_checksum", ""), counters});
   }
   return manifest;
 }
@@ -122,11 +119,15 @@ std::string Manifest::difference_from(const Manifest& other) const {
 }
 
 std::string Manifest::to_json() const {
-  Json json{{"format", "jdmix-ensemble"}, {"format_version", kFormatVersion}, {"product_version", product_version},
-            {"complete", complete}, {"space", name(plan.space)}, {"method", name(plan.method)}, {"seed", plan.seed},
-            {"tolerance", plan.tolerance}, {"run_length", run_length_json(plan.run_length)}, {"samples", Json::array()}};
-  for (const SampleRange& range : ranges) json["samples"].push_back({{"first", range.first}, {"count", range.count}});
-  json["input"] = {{"checksum", input_checksum}, {"vertices", vertex_count}, {"edges", edge_count},
+  Json json{{"format", "jdmix-ensemble"},
+            {"format_version", kFormatVersion},
+            {"product_version", product_version},
+            {"complete", complete}};
+  json.update(plan_json(plan));
+  json["samples"] = Json::array();
+  for (const SampleRange& range : ranges)
+    json["samples"].push_back({{"first", range.first}, {"count", range.count}});
+  json["input"] = {{"checksum", input_checksum},     {"vertices", vertex_count},           {"edges", edge_count},
                    {"dropped_loops", dropped_loops}, {"dropped_repeats", dropped_repeats}, {"ignored", ignored}};
   if (plan.method != Method::kFactor) json["counters"] = counters_json(counters());
   json["index_bytes"] = index_bytes;
@@ -172,7 +173,8 @@ Manifest Manifest::from_json(std::string_view text) {
 }
 
 Manifest Manifest::load(const fs::path& folder) {
-  if (!fs::exists(folder / kManifestName)) fail("{} is no ensemble folder: it has no {}", folder.string(), kManifestName);
+  if (!fs::exists(folder / kManifestName))
+    fail("{} is no ensemble folder: it has no {}", folder.string(), kManifestName);
   return from_json(MappedFile(folder / kManifestName).bytes());
 }
 

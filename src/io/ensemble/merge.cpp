@@ -18,13 +18,14 @@ struct Piece {
 std::vector<Piece> sorted_pieces(const std::vector<fs::path>& folders, const std::vector<Manifest>& manifests) {
   std::vector<Piece> pieces;
   for (usize index = 0; index < folders.size(); ++index) {
-    for (u64 rows = 0; const Shard& shard : manifests[index].shards) pieces.push_back({&shard, index, std::exchange(rows, rows + shard.samples.count)});
+    for (u64 rows = 0; const Shard& shard : manifests[index].shards)
+      pieces.push_back({&shard, index, std::exchange(rows, rows + shard.samples.count)});
   }
   std::ranges::stable_sort(pieces, {}, [](const Piece& piece) { return piece.shard->samples.first; });
   for (usize index = 1; index < pieces.size(); ++index) {
     if (const u64 first = pieces[index].shard->samples.first; first < pieces[index - 1].shard->samples.end()) {
-      fail("cannot merge {} and {}: they overlap, since both hold sample {}", folders[pieces[index - 1].folder].string(),
-           folders[pieces[index].folder].string(), first);
+      fail("cannot merge {} and {}: they overlap, since both hold sample {}",
+           folders[pieces[index - 1].folder].string(), folders[pieces[index].folder].string(), first);
     }
   }
   return pieces;
@@ -33,7 +34,8 @@ std::vector<Piece> sorted_pieces(const std::vector<fs::path>& folders, const std
 }  // namespace
 
 // The samples pass through the writer again, so the result is the folder that a single run would have made.
-std::vector<SampleRange> merge_ensembles(const std::vector<fs::path>& folders, const fs::path& target, const Observer& observer) {
+std::vector<SampleRange> merge_ensembles(const std::vector<fs::path>& folders, const fs::path& target,
+                                         const Observer& observer) {
   if (folders.empty()) fail("there are no folders to merge");
   std::vector<Manifest> manifests;
   for (const fs::path& folder : folders) {
@@ -58,12 +60,14 @@ std::vector<SampleRange> merge_ensembles(const std::vector<fs::path>& folders, c
   }
 
   require_vacant(target);
-  require_disk_space(target, static_cast<double>(merged.sample_count()) * static_cast<double>(merged.sample_bytes()));
+  require_disk_space(target,
+                     static_cast<double>(merged.sample_count()) * static_cast<double>(merged.sample_bytes()));
   std::optional<Ensemble> source(std::in_place, folders.front());
   const FolderLock lock(target);
   require_vacant(target);
   merged.save(target);
-  for (const char* name : {kJdmName, kVerticesName}) merged.checksums[name] = write_file(target / name, MappedFile(folders.front() / name).bytes());
+  for (const char* name : {kJdmName, kVerticesName})
+    merged.checksums[name] = write_file(target / name, MappedFile(folders.front() / name).bytes());
 
   Monitor monitor(observer);
   ShardWriter writer(target, merged, kManifestName, merged.planned_shards());
@@ -72,14 +76,18 @@ std::vector<SampleRange> merge_ensembles(const std::vector<fs::path>& folders, c
     std::vector<double> statistics;
     for (usize index = 0; index < pieces.size(); ++index) {
       const Piece& piece = pieces[index];
-      if (index == 0 || piece.folder != pieces[index - 1].folder) statistics = source.emplace(folders[piece.folder]).statistics();
-      if (statistics.size() != columns * manifests[piece.folder].sample_count()) fail("{} lacks rows of statistics", folders[piece.folder].string());
+      if (index == 0 || piece.folder != pieces[index - 1].folder)
+        statistics = source.emplace(folders[piece.folder]).statistics();
+      if (statistics.size() != columns * manifests[piece.folder].sample_count())
+        fail("{} lacks rows of statistics", folders[piece.folder].string());
       const auto append = [&](Batch batch) {
-        batch.statistics = std::span(statistics).subspan(piece.rows_before * columns, batch.samples.count * columns);
+        batch.statistics =
+            std::span(statistics).subspan(piece.rows_before * columns, batch.samples.count * columns);
         batch.counters = {&piece.shard->counters, 1};
         writer.append(batch);
       };
-      source->has_edges() ? source->read(piece.shard->samples, append) : append({piece.shard->samples, 0, 0, {}, {}, {}});
+      source->has_edges() ? source->read(piece.shard->samples, append)
+                          : append({piece.shard->samples, 0, 0, {}, {}, {}});
       monitor.report({"merging", index + 1, pieces.size()});
     }
   });

@@ -9,8 +9,12 @@
 
 namespace jdmix {
 
-ShardWriter::ShardWriter(fs::path folder, Manifest& manifest, std::string manifest_name, std::vector<SampleRange> shards)
-    : folder_(std::move(folder)), manifest_(manifest), manifest_name_(std::move(manifest_name)), shards_(std::move(shards)) {}
+ShardWriter::ShardWriter(fs::path folder, Manifest& manifest, std::string manifest_name,
+                         std::vector<SampleRange> shards)
+    : folder_(std::move(folder)),
+      manifest_(manifest),
+      manifest_name_(std::move(manifest_name)),
+      shards_(std::move(shards)) {}
 
 void ShardWriter::write_all(const std::function<void()>& produce) {
   try {
@@ -40,11 +44,15 @@ void ShardWriter::append(const Batch& batch) {
     if (!open_) open_next();
     OpenShard& shard = *open_;
     const u64 count = std::min(batch.samples.count - done, shard.record.samples.count - shard.written);
-    if (shard.edges) shard.edges->write(as_text(batch.edges.subspan(done * manifest_.sample_bytes(), count * manifest_.sample_bytes())));
+    if (shard.edges)
+      shard.edges->write(
+          as_text(batch.edges.subspan(done * manifest_.sample_bytes(), count * manifest_.sample_bytes())));
     if (shard.statistics) {
-      shard.statistics->write(statistics_rows(batch.samples.first + done, columns, batch.statistics.subspan(done * columns, count * columns)));
+      shard.statistics->write(statistics_rows(batch.samples.first + done, columns,
+                                              batch.statistics.subspan(done * columns, count * columns)));
     }
-    for (u64 index = done; index < std::min<u64>(done + count, batch.counters.size()); ++index) shard.record.counters += batch.counters[index];
+    for (u64 index = done; index < std::min<u64>(done + count, batch.counters.size()); ++index)
+      shard.record.counters += batch.counters[index];
     done += count;
     if ((shard.written += count) < shard.record.samples.count) continue;
     wait_for_commit();
@@ -56,7 +64,8 @@ void ShardWriter::commit(OpenShard& shard) {
   if (shard.edges) shard.record.edges_checksum = shard.edges->commit();
   if (shard.statistics) shard.record.statistics_checksum = shard.statistics->commit();
   auto& shards = manifest_.shards;
-  shards.insert(std::ranges::upper_bound(shards, shard.record.samples.first, {}, [](const Shard& known) { return known.samples.first; }),
+  shards.insert(std::ranges::upper_bound(shards, shard.record.samples.first, {},
+                                         [](const Shard& known) { return known.samples.first; }),
                 shard.record);
   // A long manifest takes long to write, so it is written less often.
   const auto interval = std::chrono::microseconds(100 * shards.size()) + std::chrono::milliseconds(200);
@@ -76,7 +85,8 @@ void finish_folder(const fs::path& folder, Manifest& manifest) {
     for (Shard& shard : manifest.shards) {
       const MappedFile rows(folder / shard.statistics_name());
       if (checksum_of(rows.bytes()) != std::exchange(shard.statistics_checksum, "")) {
-        fail<MachineError>("{} was damaged on the disk; --resume makes it again", (folder / shard.statistics_name()).string());
+        fail<MachineError>("{} was damaged on the disk; --resume makes it again",
+                           (folder / shard.statistics_name()).string());
       }
       joined.write(rows.bytes());
     }
@@ -87,8 +97,10 @@ void finish_folder(const fs::path& folder, Manifest& manifest) {
   sync_folder(folder);
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
-    const bool is_ours = name.starts_with("stats-") || name.starts_with("edges-") || name.starts_with("manifest-rank-");
-    if (is_ours && (name.ends_with(".rows") || name.ends_with(".part") || name.starts_with("manifest"))) fs::remove(entry);
+    const bool is_ours =
+        name.starts_with("stats-") || name.starts_with("edges-") || name.starts_with("manifest-rank-");
+    if (is_ours && (name.ends_with(".rows") || name.ends_with(".part") || name.starts_with("manifest")))
+      fs::remove(entry);
   }
 }
 

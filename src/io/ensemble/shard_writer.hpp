@@ -41,7 +41,8 @@ class ShardWriter {
   std::future<void> committing_;
 };
 
-/// Joins the shards' statistics in stats.csv, marks the manifest as complete, and removes what a run leaves behind.
+/// Joins the shards' statistics in stats.csv, marks the manifest as complete, and removes what a run leaves
+/// behind.
 void finish_folder(const fs::path& folder, Manifest& manifest);
 
 }  // namespace jdmix

@@ -19,10 +19,12 @@ std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degre
     if (vertices.labels.empty()) {
       fmt::format_to(fmt::appender(row), FMT_COMPILE("{0},{0},{1}"), vertex, degrees[vertex]);
     } else {
-      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{}"), vertex, csv_field(vertices.labels[vertex]), degrees[vertex]);
+      fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{}"), vertex, csv_field(vertices.labels[vertex]),
+                     degrees[vertex]);
     }
     text.append(row.data(), row.size());
-    if (!vertices.colors.empty()) text.append(",").append(csv_field(vertices.color_names[vertices.colors[vertex]]));
+    if (!vertices.colors.empty())
+      text.append(",").append(csv_field(vertices.color_names[vertices.colors[vertex]]));
     text += '\n';
   }
   return text;
@@ -39,7 +41,8 @@ StoredVertices read_vertices(const fs::path& path) {
   bool labels_are_indices = true;
   while (table.next(row)) {
     const auto degree = row.size() >= 3 ? plain_number(row[2]) : std::nullopt;
-    if (!degree || *degree > kMaxVertices || plain_number(row[0]) != labels.size()) source.fail_here("this is not the next vertex");
+    if (!degree || *degree > kMaxVertices || plain_number(row[0]) != labels.size())
+      source.fail_here("this is not the next vertex");
     stored.degrees.push_back(static_cast<u32>(*degree));
     labels_are_indices = labels_are_indices && row[1] == row[0];
     labels.emplace_back(row[1]);
@@ -52,7 +55,9 @@ StoredVertices read_vertices(const fs::path& path) {
   return stored;
 }
 
-std::string statistics_header(const std::vector<std::string>& columns) { return fmt::format("sample,{}\n", fmt::join(columns, ",")); }
+std::string statistics_header(const std::vector<std::string>& columns) {
+  return fmt::format("sample,{}\n", fmt::join(columns, ","));
+}
 
 std::string statistics_rows(u64 first, usize columns, std::span<const double> values) {
   fmt::memory_buffer text;

@@ -13,8 +13,8 @@ namespace {
 constexpr u64 kPartsPerShard = 16;
 
 /// The first part of a shard also answers for the file as a whole.
-std::vector<std::string> check_part(const Ensemble::Contents& contents, const SampleChecker& checker, const Shard& shard, u64 part,
-                                    const std::stop_token& stop) {
+std::vector<std::string> check_part(const Ensemble::Contents& contents, const SampleChecker& checker,
+                                    const Shard& shard, u64 part, const std::stop_token& stop) {
   const u64 begin = shard.samples.count * part / kPartsPerShard;
   const u64 end = shard.samples.count * (part + 1) / kPartsPerShard;
   if (begin == end && part > 0) return {};
@@ -23,7 +23,8 @@ std::vector<std::string> check_part(const Ensemble::Contents& contents, const Sa
   try {
     const MappedFile file(path);
     const Batch batch = contents.batch_of(shard, file);
-    if (part == 0 && checksum_of(file.bytes()) != shard.edges_checksum) faults.push_back(path.string() + " does not match its checksum");
+    if (part == 0 && checksum_of(file.bytes()) != shard.edges_checksum)
+      faults.push_back(path.string() + " does not match its checksum");
     SampleChecker::Scratch scratch;
     for (u64 index = begin; index < end && faults.size() < 2; ++index) {
       throw_if_stopped(stop);
@@ -37,16 +38,19 @@ std::vector<std::string> check_part(const Ensemble::Contents& contents, const Sa
   return faults;
 }
 
-void check_shards(const Ensemble::Contents& contents, u32 threads, Monitor& monitor, std::vector<std::string>& faults) {
+void check_shards(const Ensemble::Contents& contents, u32 threads, Monitor& monitor,
+                  std::vector<std::string>& faults) {
   const std::vector<Shard>& shards = contents.manifest.shards;
-  const SampleChecker checker(contents.jdm, contents.vertices.degrees, contents.vertices.table, contents.manifest.plan.space);
+  const SampleChecker checker(contents.jdm, contents.vertices.degrees, contents.vertices.table,
+                              contents.manifest.plan.space);
   std::map<u64, std::vector<std::string>> found;
   std::mutex mutex;
-  parallel_for(shards.size() * kPartsPerShard, threads, monitor, "verifying", [&](u64 task, const std::stop_token& stop) {
-    auto own = check_part(contents, checker, shards[task / kPartsPerShard], task % kPartsPerShard, stop);
-    const std::scoped_lock lock(mutex);
-    if (!own.empty()) found[task] = std::move(own);
-  });
+  parallel_for(
+      shards.size() * kPartsPerShard, threads, monitor, "verifying", [&](u64 task, const std::stop_token& stop) {
+        auto own = check_part(contents, checker, shards[task / kPartsPerShard], task % kPartsPerShard, stop);
+        const std::scoped_lock lock(mutex);
+        if (!own.empty()) found[task] = std::move(own);
+      });
   for (const auto& [task, own] : found) faults.insert(faults.end(), own.begin(), own.end());
 }
 

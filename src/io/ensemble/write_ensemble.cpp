@@ -24,7 +24,8 @@ struct InputFiles {
     write_jdm(text, input.jdm());
     jdm = text.str();
     const auto& graph = input.graph();
-    checksum = checksum_of(checksum_of(jdm) + checksum_of(vertices) + (graph ? checksum_of(as_text(std::as_bytes(std::span(graph->edges())))) : ""));
+    checksum = checksum_of(checksum_of(jdm) + checksum_of(vertices) +
+                           (graph ? checksum_of(as_text(std::as_bytes(std::span(graph->edges())))) : ""));
   }
 
   std::string jdm;
@@ -32,7 +33,8 @@ struct InputFiles {
   std::string checksum;
 };
 
-Manifest describe_run(const Input& input, const InputFiles& files, const Sampler& sampler, const WriteOptions& write) {
+Manifest describe_run(const Input& input, const InputFiles& files, const Sampler& sampler,
+                      const WriteOptions& write) {
   constexpr u64 kMostShardSamples = u64{1} << 20;
   constexpr u64 kBytesPerEdgeUnstored = 1;  // Shards without edges still bound the work that a kill can lose.
   Manifest manifest;
@@ -48,7 +50,8 @@ Manifest describe_run(const Input& input, const InputFiles& files, const Sampler
   manifest.ignored = input.ignored;
   manifest.index_bytes = write.edges ? sampler.index_bytes() : 0;
   const u64 sample_bytes = write.edges ? manifest.sample_bytes() : kBytesPerEdgeUnstored * manifest.edge_count;
-  manifest.shard_samples = std::clamp<u64>(write.shard_bytes / std::max<u64>(sample_bytes, 1), 1, kMostShardSamples);
+  manifest.shard_samples =
+      std::clamp<u64>(write.shard_bytes / std::max<u64>(sample_bytes, 1), 1, kMostShardSamples);
   // Whole groups of lanes waste none of them when shards are made apart.
   if (manifest.shard_samples > kPairingGroup) manifest.shard_samples -= manifest.shard_samples % kPairingGroup;
   manifest.statistic_columns = sampler.statistic_columns();
@@ -62,7 +65,8 @@ void absorb_journals(const fs::path& folder, Manifest& manifest) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
     if (!name.starts_with(kJournalPrefix) || !name.ends_with(".json")) continue;
-    for (const Shard& shard : Manifest::from_json(MappedFile(entry).bytes()).shards) shards.emplace(shard.samples.first, shard);
+    for (const Shard& shard : Manifest::from_json(MappedFile(entry).bytes()).shards)
+      shards.emplace(shard.samples.first, shard);
   }
   manifest.shards.clear();
   for (const auto& [first, shard] : shards) manifest.shards.push_back(shard);
@@ -74,10 +78,12 @@ void forget_lost_shards(const fs::path& folder, Manifest& manifest) {
     if (manifest.index_bytes == 0) return false;
     const usize header = npy_header(manifest.npy_type(), {shard.samples.count, manifest.edge_count, 2}).size();
     std::error_code missing;
-    return fs::file_size(folder / shard.edges_name(), missing) != header + shard.samples.count * manifest.sample_bytes();
+    return fs::file_size(folder / shard.edges_name(), missing) !=
+           header + shard.samples.count * manifest.sample_bytes();
   };
   const bool has_statistics = !manifest.statistic_columns.empty();
-  if (std::erase_if(manifest.shards, lacks_edges) > 0 || (has_statistics && !fs::exists(folder / kStatisticsName))) {
+  if (std::erase_if(manifest.shards, lacks_edges) > 0 ||
+      (has_statistics && !fs::exists(folder / kStatisticsName))) {
     manifest.complete = false;
   }
   if (manifest.complete || !has_statistics) return;
@@ -100,7 +106,8 @@ void require_room(const fs::path& folder, const Manifest& manifest, const InputF
   constexpr double kBytesPerShard = 4096;
   auto samples = static_cast<double>(manifest.sample_count());
   for (const Shard& shard : manifest.shards) samples -= static_cast<double>(shard.samples.count);
-  const double each = static_cast<double>(manifest.sample_bytes()) + kBytesPerValue * static_cast<double>(manifest.statistic_columns.size()) +
+  const double each = static_cast<double>(manifest.sample_bytes()) +
+                      kBytesPerValue * static_cast<double>(manifest.statistic_columns.size()) +
                       kBytesPerShard / static_cast<double>(manifest.shard_samples);
   require_disk_space(folder, samples * each + static_cast<double>(files.jdm.size() + files.vertices.size()));
 }
@@ -121,9 +128,11 @@ class Owner {
       require_vacant(folder_, "choose another folder, or add --resume to finish the run in it");
     }
 
-    const bool reuses_pilot = earlier && earlier->plan.run_length.automatic && !options.steps && !options.steps_per_edge &&
-                              earlier->input_checksum == files.checksum && earlier->plan.method == resolve(options).method;
-    sampler.emplace(input, options, observer, reuses_pilot ? std::optional(earlier->plan.run_length) : std::nullopt);
+    const bool reuses_pilot = earlier && earlier->plan.run_length.automatic && !options.steps &&
+                              !options.steps_per_edge && earlier->input_checksum == files.checksum &&
+                              earlier->plan.method == resolve(options).method;
+    sampler.emplace(input, options, observer,
+                    reuses_pilot ? std::optional(earlier->plan.run_length) : std::nullopt);
     manifest = describe_run(input, files, *sampler, write);
     if (earlier) continue_from(std::move(*earlier));
     require_room(folder_, manifest, files);
@@ -144,10 +153,12 @@ class Owner {
   void continue_from(Manifest earlier) {
     std::string difference = earlier.difference_from(manifest);
     if (difference.empty() && earlier.ranges != manifest.ranges) {
-      difference = fmt::format("the sample numbers (-n {} --first {}, and -n {} --first {})", earlier.sample_count(),
-                               earlier.ranges.empty() ? 0 : earlier.ranges[0].first, manifest.ranges[0].count, manifest.ranges[0].first);
+      difference = fmt::format("the sample numbers (-n {} --first {}, and -n {} --first {})",
+                               earlier.sample_count(), earlier.ranges.empty() ? 0 : earlier.ranges[0].first,
+                               manifest.ranges[0].count, manifest.ranges[0].first);
     }
-    if (!difference.empty()) fail("cannot resume {}: its run and this one differ in {}", folder_.string(), difference);
+    if (!difference.empty())
+      fail("cannot resume {}: its run and this one differ in {}", folder_.string(), difference);
     manifest = std::move(earlier);
     if (!manifest.complete) absorb_journals(folder_, manifest);
     forget_lost_shards(folder_, manifest);
@@ -158,9 +169,12 @@ class Owner {
 };
 
 /// Makes this rank's share of the missing shards, and enters them in `manifest`.
-std::string make_share(const Sampler& sampler, const fs::path& folder, Manifest& manifest, const std::string& manifest_name,
-                       const std::vector<SampleRange>& missing, const Cluster& cluster, const Observer& observer) {
-  const auto boundary = [&](u64 rank) { return missing.begin() + static_cast<std::ptrdiff_t>(ceil_div<u64>(missing.size() * rank, cluster.size)); };
+std::string make_share(const Sampler& sampler, const fs::path& folder, Manifest& manifest,
+                       const std::string& manifest_name, const std::vector<SampleRange>& missing,
+                       const Cluster& cluster, const Observer& observer) {
+  const auto boundary = [&](u64 rank) {
+    return missing.begin() + static_cast<std::ptrdiff_t>(ceil_div<u64>(missing.size() * rank, cluster.size));
+  };
   const std::vector<SampleRange> share(boundary(cluster.rank), boundary(cluster.rank + 1));
   if (share.empty()) return "none";
   std::vector<SampleRange> ranges;
@@ -171,19 +185,24 @@ std::string make_share(const Sampler& sampler, const fs::path& folder, Manifest&
   std::string device;
   ShardWriter writer(folder, manifest, manifest_name, share);
   writer.write_all([&] {
-    device = sampler.run(ranges, {.edges = manifest.index_bytes > 0}, [&](const Batch& batch) { writer.append(batch); }, observer).device;
+    device = sampler
+                 .run(
+                     ranges, {.edges = manifest.index_bytes > 0},
+                     [&](const Batch& batch) { writer.append(batch); }, observer)
+                 .device;
   });
   return device;
 }
 
 }  // namespace
 
-WriteSummary write_ensemble(const Input& input, const Options& options, const fs::path& folder, const WriteOptions& write,
-                            const Observer& observer) {
+WriteSummary write_ensemble(const Input& input, const Options& options, const fs::path& folder,
+                            const WriteOptions& write, const Observer& observer) {
   const Cluster& cluster = write.cluster;
   check_samples(write.samples);
   if (write.samples.count == 0) fail("-n must be at least 1");
-  if (write.samples.first > 0 && !options.seed) fail("--first needs --seed, since it continues the samples of one seed");
+  if (write.samples.first > 0 && !options.seed)
+    fail("--first needs --seed, since it continues the samples of one seed");
   if (!write.edges && options.statistics.empty()) fail("--no-edges needs --stats, or nothing would be stored");
 
   std::optional<Owner> owner;
@@ -198,15 +217,18 @@ WriteSummary write_ensemble(const Input& input, const Options& options, const fs
     summary.device = make_share(*owner->sampler, folder, manifest, kManifestName, missing, cluster, observer);
     cluster.exchange("");
     if (cluster.size > 1) absorb_journals(folder, manifest);
-    if (!missing_shards(manifest).empty()) fail<MachineError>("some ranks wrote their shards elsewhere: all must see {}", folder.string());
+    if (!missing_shards(manifest).empty())
+      fail<MachineError>("some ranks wrote their shards elsewhere: all must see {}", folder.string());
     finish_folder(folder, manifest);
   } else {
-    if (InputFiles(input).checksum != manifest.input_checksum) fail("rank {} has read another input than rank 0", cluster.rank);
+    if (InputFiles(input).checksum != manifest.input_checksum)
+      fail("rank {} has read another input than rank 0", cluster.rank);
     Options same = options;
     same.seed = manifest.plan.seed;
     manifest.shards.clear();
     const std::string journal = fmt::format("{}{}.json", kJournalPrefix, cluster.rank);
-    summary.device = make_share(Sampler(input, same, observer, manifest.plan.run_length), folder, manifest, journal, missing, cluster, observer);
+    summary.device = make_share(Sampler(input, same, observer, manifest.plan.run_length), folder, manifest,
+                                journal, missing, cluster, observer);
     manifest.save(folder, journal);
     cluster.exchange("");
   }

@@ -32,7 +32,8 @@ class DeclaredVertices {
   Input finish(GraphBuilder& builder) {
     std::vector<std::string> ids;
     for (usize index = 0; index < ids_.size(); ++index) {
-      if (!is_declared_[index]) fail("{}: an edge ends at {}, but no node has that id", source_.name(), excerpt(ids_[index]));
+      if (!is_declared_[index])
+        fail("{}: an edge ends at {}, but no node has that id", source_.name(), excerpt(ids_[index]));
       ids.push_back(ids_[index]);
     }
     return builder.finish_with_names(std::move(ids), std::move(names_));

@@ -14,23 +14,26 @@ using Rows = std::span<const OwnedRow>;
 using Words = std::pair<std::string_view, std::string_view>;
 
 constexpr usize kMostTitleRows = 8;
-constexpr std::array kEndWords{Words{"source", "target"}, Words{"from", "to"}, Words{"src", "dst"}, Words{"src", "dest"},
-                               Words{"src", "tgt"}, Words{"source", "dest"}, Words{"origin", "dest"},
-                               Words{"sender", "rece"}, Words{"sender", "recipient"}, Words{"start", "end"},
-                               Words{"head", "tail"}, Words{"ego", "alter"}};
+constexpr std::array kEndWords{Words{"source", "target"}, Words{"from", "to"},     Words{"src", "dst"},
+                               Words{"src", "dest"},      Words{"src", "tgt"},     Words{"source", "dest"},
+                               Words{"origin", "dest"},   Words{"sender", "rece"}, Words{"sender", "recipient"},
+                               Words{"start", "end"},     Words{"head", "tail"},   Words{"ego", "alter"}};
 
 /// In lower case, without blanks or punctuation.
 std::string squeezed(std::string_view name) {
   std::string letters = lowercase(name);
-  std::erase_if(letters, [](char letter) { return std::string_view(" _-.:#").find(letter) != std::string_view::npos; });
+  std::erase_if(letters,
+                [](char letter) { return std::string_view(" _-.:#").find(letter) != std::string_view::npos; });
   return letters;
 }
 
-/// The two columns that `row` names as the ends of an edge, such as "Source" and "Target", or "from_id" and "to_id".
+/// The two columns that `row` names as the ends of an edge, such as "Source" and "Target", or "from_id" and
+/// "to_id".
 std::optional<std::pair<usize, usize>> named_ends(const OwnedRow& row) {
   constexpr usize kMostColumns = 64;
   std::vector<std::string> names;
-  for (usize column = 0; column < std::min(row.size(), kMostColumns); ++column) names.push_back(squeezed(row[column]));
+  for (usize column = 0; column < std::min(row.size(), kMostColumns); ++column)
+    names.push_back(squeezed(row[column]));
   for (const auto& [from, to] : kEndWords) {
     for (usize a = 0; a < names.size(); ++a) {
       for (usize b = 0; b < names.size() && names[a].starts_with(from); ++b) {
@@ -49,7 +52,8 @@ bool has_numbered_ends(Rows rows) {
   if (a.size() < 3 || a.size() != b.size()) return false;
   const std::string stem = a.substr(0, a.size() - 1);
   const bool are_paired = (a == stem + "1" && b == stem + "2") || (a == stem + "a" && b == stem + "b");
-  return are_paired && !real_number(stem) && rows.size() > 1 && std::ranges::none_of(rows.subspan(1), [&](const OwnedRow& row) {
+  return are_paired && !real_number(stem) && rows.size() > 1 &&
+         std::ranges::none_of(rows.subspan(1), [&](const OwnedRow& row) {
            return row != rows[0] && squeezed(row[0]).starts_with(stem);
          });
 }
@@ -72,7 +76,9 @@ bool first_row_stands_alone(Rows rows) {
   for (const OwnedRow& row : rows) {
     for (usize column = 0; column < std::min<usize>(row.size(), 2); ++column) ++uses[row[column]];
   }
-  const auto stands_alone = [&](const OwnedRow& row) { return row.size() >= 2 && uses[row[0]] == 1 && uses[row[1]] == 1; };
+  const auto stands_alone = [&](const OwnedRow& row) {
+    return row.size() >= 2 && uses[row[0]] == 1 && uses[row[1]] == 1;
+  };
   return rows.size() > kFewestRows && stands_alone(rows[0]) &&
          static_cast<usize>(std::ranges::count_if(rows.subspan(1), stands_alone)) <= rows.size() / 20;
 }
@@ -108,8 +114,11 @@ bool is_matrix(const TableReader& table) {
 
 EdgeColumns find_edge_columns(const TableReader& table, const TextSource& source, const ReadOptions& options) {
   if (options.format.empty() && is_matrix(table)) {
-    fail("{} looks like an adjacency matrix, not an edge list. Save one edge on each line, or use Matrix Market; if "
-         "its first two columns are edges after all, say --input-format edges", source.name());
+    fail(
+        "{} looks like an adjacency matrix, not an edge list. Save one edge on each line, or use Matrix Market; "
+        "if "
+        "its first two columns are edges after all, say --input-format edges",
+        source.name());
   }
   EdgeColumns columns;
   columns.header_is_certain = options.header.has_value();
@@ -129,16 +138,19 @@ EdgeColumns find_edge_columns(const TableReader& table, const TextSource& source
 
   // Rows of one field cannot be edges, so before a header they are titles.
   usize first = 0;
-  while (first < std::min(rows.size() - 1, kMostTitleRows) && rows[first].size() < 2 && !real_number(rows[first][0])) ++first;
+  while (first < std::min(rows.size() - 1, kMostTitleRows) && rows[first].size() < 2 &&
+         !real_number(rows[first][0]))
+    ++first;
   if (options.header == true) return take_header(first);
   const Rows body = rows.subspan(first);
   if (body[0].size() < 2) return columns;
   if (named_ends(body[0]) || body[0][0].empty() || has_numbered_ends(body) || has_words_over_numbers(body)) {
     return take_header(first);
   }
-  if (table.splitter().separator() != ' ' && !real_number(body[0][0]) && table.preview_is_whole() && first_row_stands_alone(body)) {
-    fail("{}: the first row, {} and {}, could be a header or an edge; say --header yes or --header no", source.name(),
-         excerpt(body[0][0]), excerpt(body[0][1]));
+  if (table.splitter().separator() != ' ' && !real_number(body[0][0]) && table.preview_is_whole() &&
+      first_row_stands_alone(body)) {
+    fail("{}: the first row, {} and {}, could be a header or an edge; say --header yes or --header no",
+         source.name(), excerpt(body[0][0]), excerpt(body[0][1]));
   }
   return columns;
 }

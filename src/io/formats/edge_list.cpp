@@ -29,12 +29,16 @@ class EdgeListReader {
       // Files that were joined end to end repeat their header.
       if (columns_.rows_before == 0 || !std::ranges::equal(row, columns_.header)) add(row);
     }
-    if (records_.empty() && !is_forced_) fail("{} holds no edges; if that is meant, say --input-format edges", source_.name());
+    if (records_.empty() && !is_forced_)
+      fail("{} holds no edges; if that is meant, say --input-format edges", source_.name());
     if (!columns_.header_is_certain && columns_.rows_before == 0) refuse_size_line();
     for (const char mark : marks_in_labels_) {
       if (!table_.skipped_tight_comment(mark)) continue;
-      fail("{}: some labels start with '{}', and so do some lines, which could be comments or edges. Put such labels in "
-           "double quotes, and a blank after the mark of each comment", source_.name(), mark);
+      fail(
+          "{}: some labels start with '{}', and so do some lines, which could be comments or edges. Put such "
+          "labels in "
+          "double quotes, and a blank after the mark of each comment",
+          source_.name(), mark);
     }
     if (widest_ > 2 || table_.splitter().saw_attributes()) builder_.ignore(kAttributes);
     if (is_directed_) builder_.ignore(kDirections);
@@ -43,26 +47,30 @@ class EdgeListReader {
 
  private:
   void add(const Row& row) {
-    if (row.size() <= std::max(columns_.source, columns_.target) || row[columns_.source].empty() || row[columns_.target].empty()) {
+    if (row.size() <= std::max(columns_.source, columns_.target) || row[columns_.source].empty() ||
+        row[columns_.target].empty()) {
       source_.fail_here("an edge needs two ends, but this line has only {}{}", excerpt(row.back()),
                         records_.empty() ? "; if the line is a title, put # before it" : "");
     }
     if (row.size() != last_width_) check_width(row);
-    append_record(records_, {token_of(row[columns_.source], "left "), token_of(row[columns_.target], "right ")}, source_);
+    append_record(records_, {token_of(row[columns_.source], "left "), token_of(row[columns_.target], "right ")},
+                  source_);
   }
 
   VertexLabels::Token token_of(std::string_view label, const char* side) {
     if (is_bipartite_) return labels_.token_of(side + std::string(label), source_);
     const VertexLabels::Token token = labels_.token_of(label, source_);
     if (!VertexLabels::is_name(token)) return token;
-    if ((label.front() == '#' || label.front() == '%') && marks_in_labels_.find(label.front()) == std::string::npos) {
+    if ((label.front() == '#' || label.front() == '%') &&
+        marks_in_labels_.find(label.front()) == std::string::npos) {
       marks_in_labels_ += label.front();
     }
     const OwnedRow& header = columns_.header;
     if (!columns_.header_is_certain && header.size() > std::max(columns_.source, columns_.target) &&
         (label == header[columns_.source] || label == header[columns_.target])) {
-      source_.fail_here("{} is a vertex here, so the first row could be a header or an edge; say --header yes or --header no",
-                        excerpt(label));
+      source_.fail_here(
+          "{} is a vertex here, so the first row could be a header or an edge; say --header yes or --header no",
+          excerpt(label));
     }
     return token;
   }
@@ -70,15 +78,19 @@ class EdgeListReader {
   /// Rows of different widths can mean names that were split in two, or adjacency lists.
   void check_width(const Row& row) {
     const usize first_width = std::max(columns_.header.size(), widest_);
-    const bool is_weight_optional = std::max(row.size(), first_width) == 3 && (row.size() == 2 || real_number(row[2])) &&
-                                    (widest_ < 3 || third_is_number_);
+    const bool is_weight_optional = std::max(row.size(), first_width) == 3 &&
+                                    (row.size() == 2 || real_number(row[2])) && (widest_ < 3 || third_is_number_);
     const bool by_blanks = table_.splitter().separator() == ' ';
-    const bool lacks_last_cells = row.size() < first_width && !by_blanks && (columns_.rows_before > 0 || third_is_number_);
-    const bool is_first = records_.empty() && (by_blanks || row.size() <= first_width || columns_.rows_before == 0);
+    const bool lacks_last_cells =
+        row.size() < first_width && !by_blanks && (columns_.rows_before > 0 || third_is_number_);
+    const bool is_first =
+        records_.empty() && (by_blanks || row.size() <= first_width || columns_.rows_before == 0);
     if (!is_forced_ && !is_first && row.size() != first_width && !is_weight_optional && !lacks_last_cells) {
-      source_.fail_here("this line has {} fields where earlier ones have {}. Put names that hold the separator in double "
-                        "quotes; adjacency lists are not edge lists. To use the first two fields of each line, say "
-                        "--input-format edges", row.size(), first_width);
+      source_.fail_here(
+          "this line has {} fields where earlier ones have {}. Put names that hold the separator in double "
+          "quotes; adjacency lists are not edge lists. To use the first two fields of each line, say "
+          "--input-format edges",
+          row.size(), first_width);
     }
     if (row.size() > widest_) third_is_number_ = row.size() > 2 && real_number(row[2]);
     last_width_ = row.size();
@@ -89,10 +101,14 @@ class EdgeListReader {
   void refuse_size_line() const {
     if (records_.size() < 4 || records_[0].v != records_.size() - 1) return;
     u64 largest = 0;
-    for (usize index = 1; index < records_.size(); ++index) largest = std::max({largest, records_[index].u, records_[index].v});
+    for (usize index = 1; index < records_.size(); ++index)
+      largest = std::max({largest, records_[index].u, records_[index].v});
     if (records_[0].u != largest && records_[0].u != largest + 1) return;
-    fail("{}: the first row, {} {}, could be an edge or the numbers of vertices and edges; say --header yes to skip it, "
-         "or --header no", source_.name(), records_[0].u, records_[0].v);
+    fail(
+        "{}: the first row, {} {}, could be an edge or the numbers of vertices and edges; say --header yes to "
+        "skip it, "
+        "or --header no",
+        source_.name(), records_[0].u, records_[0].v);
   }
 
   TextSource& source_;
@@ -112,6 +128,8 @@ class EdgeListReader {
 
 }  // namespace
 
-Input read_edge_list(TextSource& source, const ReadOptions& options) { return EdgeListReader(source, options).read(); }
+Input read_edge_list(TextSource& source, const ReadOptions& options) {
+  return EdgeListReader(source, options).read();
+}
 
 }  // namespace jdmix

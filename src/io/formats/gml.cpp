@@ -12,7 +12,8 @@ namespace {
 /// The code point of a character entity's body, such as "amp" or "#38".
 std::optional<u32> entity_value(std::string_view body) {
   using Named = std::pair<std::string_view, u32>;
-  for (const auto& [name, code] : std::array{Named{"amp", '&'}, Named{"lt", '<'}, Named{"gt", '>'}, Named{"quot", '"'}, Named{"apos", '\''}}) {
+  for (const auto& [name, code] : std::array{Named{"amp", '&'}, Named{"lt", '<'}, Named{"gt", '>'},
+                                             Named{"quot", '"'}, Named{"apos", '\''}}) {
     if (body == name) return code;
   }
   if (!body.starts_with('#')) return std::nullopt;
@@ -20,7 +21,8 @@ std::optional<u32> entity_value(std::string_view body) {
   body.remove_prefix(is_hex ? 2 : 1);
   u32 code = 0;
   const auto [end, error] = std::from_chars(body.data(), body.data() + body.size(), code, is_hex ? 16 : 10);
-  const bool is_valid = error == std::errc() && end == body.data() + body.size() && boost::locale::utf::is_valid_codepoint(code);
+  const bool is_valid =
+      error == std::errc() && end == body.data() + body.size() && boost::locale::utf::is_valid_codepoint(code);
   return is_valid ? std::optional(code) : std::nullopt;
 }
 
@@ -29,7 +31,8 @@ std::string decode_entities(std::string_view text) {
   std::string decoded;
   for (usize at = 0; at < text.size(); ++at) {
     const usize length = text[at] == '&' ? text.substr(at, kLongestEntity).find(';') : std::string_view::npos;
-    const auto code = length == std::string_view::npos ? std::nullopt : entity_value(text.substr(at + 1, length - 1));
+    const auto code =
+        length == std::string_view::npos ? std::nullopt : entity_value(text.substr(at + 1, length - 1));
     if (code) {
       boost::locale::utf::utf_traits<char>::encode(*code, std::back_inserter(decoded));
       at += length;
@@ -57,7 +60,8 @@ class Tokens {
     if (piece_.empty()) return Kind::kEnd;
     const char first = piece_.front();
     if (first != '[' && first != ']' && first != '"') {
-      take_until(text, [](char letter) { return is_space(letter) || letter == '[' || letter == ']' || letter == '"'; });
+      take_until(text,
+                 [](char letter) { return is_space(letter) || letter == '[' || letter == ']' || letter == '"'; });
       return Kind::kText;
     }
     piece_.remove_prefix(1);
@@ -82,7 +86,8 @@ class Tokens {
       while (length < piece_.size() && !ends(piece_[length])) ++length;
       text.append(piece_.data(), length);
       piece_.remove_prefix(length);
-      if (text.size() > source_.limits().line_bytes) source_.fail_here("a word is longer than the limit for a line");
+      if (text.size() > source_.limits().line_bytes)
+        source_.fail_here("a word is longer than the limit for a line");
       if (!piece_.empty()) return;
     }
   }
@@ -97,12 +102,14 @@ class GmlReader {
 
   Input read() {
     u32 graphs = 0;
-    read_list(0, [](auto&, auto&) {}, [&](const std::string& key) {
-      if (key != "graph") return false;
-      if (++graphs > 1) source_.fail_here("a second graph starts here; keep one graph in the file");
-      read_graph();
-      return true;
-    });
+    read_list(
+        0, [](auto&, auto&) {},
+        [&](const std::string& key) {
+          if (key != "graph") return false;
+          if (++graphs > 1) source_.fail_here("a second graph starts here; keep one graph in the file");
+          read_graph();
+          return true;
+        });
     if (graphs == 0) fail("{} has no graph [ ... ]", source_.name());
     if (has_weights_) builder_.ignore(kAttributes);
     return vertices_.finish(builder_);
@@ -135,7 +142,8 @@ class GmlReader {
       if (kind == Tokens::Kind::kEnd) source_.fail_here("the file is cut short: a [ is never closed");
       open += kind == Tokens::Kind::kOpen ? 1 : 0;
       open -= kind == Tokens::Kind::kClose ? 1 : 0;
-      if (depth + open > source_.limits().nesting) source_.fail_here("lists are nested past the limit of {}", source_.limits().nesting);
+      if (depth + open > source_.limits().nesting)
+        source_.fail_here("lists are nested past the limit of {}", source_.limits().nesting);
     }
   }
 

@@ -13,11 +13,13 @@ namespace jdmix {
 u32 NameTable::index_of(std::string_view name, const TextSource& source) {
   if (const auto known = indices_.find(name); known != indices_.end()) return known->second;
   if (!is_utf8(name)) source.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
-  if (names_.size() == kMaxVertices) source.fail_here("there are more vertices than the limit of {}", kMaxVertices);
+  if (names_.size() == kMaxVertices)
+    source.fail_here("there are more vertices than the limit of {}", kMaxVertices);
   constexpr u64 kBytesPerName = 128;
   constexpr u64 kBytesBetweenChecks = u64{64} << 20;
   if ((bytes_since_check_ += name.size() + kBytesPerName) > kBytesBetweenChecks) {
-    require_memory(2 * std::exchange(bytes_since_check_, 0), fmt::format("reading more than {} names", names_.size()));
+    require_memory(2 * std::exchange(bytes_since_check_, 0),
+                   fmt::format("reading more than {} names", names_.size()));
   }
   const auto index = static_cast<u32>(names_.size());
   indices_.emplace(names_.emplace_back(name), index);
@@ -34,7 +36,9 @@ void require_room_for_records(u64 count, usize record_bytes, const TextSource& s
 u32 GraphBuilder::declared_vertices(std::string_view text) const {
   const auto count = whole_number(text);
   if (!count) source_.fail_here("{} is not a number of vertices", excerpt(text));
-  if (*count > kMaxVertices) source_.fail_here("{} vertices are past the limit of {}", excerpt(text), kMaxVertices);
+  if (const u64 limit = std::min(source_.limits().declared_vertices, kMaxVertices); *count > limit) {
+source_.fail_here("{} vertices are past the limit of {}", excerpt(text), limit);
+}
   require_memory(*count * (sizeof(std::string) + 24), fmt::format("a graph of {} vertices", *count));
   return static_cast<u32>(*count);
 }
@@ -50,7 +54,8 @@ u64 GraphBuilder::declared_edges(std::string_view text) const {
 
 u32 GraphBuilder::vertex_from_one(std::string_view text, u32 count) const {
   const auto number = whole_number(text);
-  if (!number || *number == 0 || *number > count) source_.fail_here("{} is not a vertex between 1 and {}", excerpt(text), count);
+  if (!number || *number == 0 || *number > count)
+    source_.fail_here("{} is not a vertex between 1 and {}", excerpt(text), count);
   return static_cast<u32>(*number - 1);
 }
 

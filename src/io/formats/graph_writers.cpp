@@ -35,41 +35,51 @@ class Printer {
 std::string with_entities(const std::string& text) {
   std::string escaped;
   for (const char32_t letter : boost::locale::conv::utf_to_utf<char32_t>(text)) {
-    const bool is_plain = letter >= ' ' && letter <= '~' && std::u32string_view(U"&<>\"").find(letter) == std::u32string_view::npos;
-    escaped += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("&#{};", static_cast<u32>(letter));
+    const bool is_plain =
+        letter >= ' ' && letter <= '~' && std::u32string_view(U"&<>\"").find(letter) == std::u32string_view::npos;
+    escaped +=
+        is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("&#{};", static_cast<u32>(letter));
   }
   return escaped;
 }
 
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
 
-void write_graphml(Printer& print, const std::vector<std::string>& labels, const std::vector<Edge>& edges, const VertexTable& vertices) {
-  print(FMT_COMPILE("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"));
+void write_graphml(Printer& print, const std::vector<std::string>& labels, const std::vector<Edge>& edges,
+                   const VertexTable& vertices) {
+  print(FMT_COMPILE(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"));
   print(FMT_COMPILE("<key id=\"name\" for=\"node\" attr.name=\"name\" attr.type=\"string\"/>\n"));
-  if (!vertices.colors.empty()) print(FMT_COMPILE("<key id=\"color\" for=\"node\" attr.name=\"color\" attr.type=\"string\"/>\n"));
+  if (!vertices.colors.empty())
+    print(FMT_COMPILE("<key id=\"color\" for=\"node\" attr.name=\"color\" attr.type=\"string\"/>\n"));
   print(FMT_COMPILE("<graph edgedefault=\"undirected\">\n"));
   // NetworkX takes its labels from the ids, and igraph from the names.
   for (usize vertex = 0; vertex < labels.size(); ++vertex) {
     print(FMT_COMPILE("<node id=\"{0}\"><data key=\"name\">{0}</data>"), labels[vertex]);
     if (!vertices.colors.empty()) {
-      print(FMT_COMPILE("<data key=\"color\">{}</data>"), with_entities(vertices.color_names[vertices.colors[vertex]]));
+      print(FMT_COMPILE("<data key=\"color\">{}</data>"),
+            with_entities(vertices.color_names[vertices.colors[vertex]]));
     }
     print(FMT_COMPILE("</node>\n"));
   }
-  for (const Edge& edge : edges) print(FMT_COMPILE("<edge source=\"{}\" target=\"{}\"/>\n"), labels[edge.u], labels[edge.v]);
+  for (const Edge& edge : edges)
+    print(FMT_COMPILE("<edge source=\"{}\" target=\"{}\"/>\n"), labels[edge.u], labels[edge.v]);
   print(FMT_COMPILE("</graph>\n</graphml>\n"));
 }
 
 void write_gml(Printer& print, const std::vector<std::string>& labels, const std::vector<Edge>& edges) {
   print(FMT_COMPILE("graph [\n  directed 0\n"));
-  for (usize vertex = 0; vertex < labels.size(); ++vertex) print(FMT_COMPILE("  node [ id {} label \"{}\" ]\n"), vertex, labels[vertex]);
+  for (usize vertex = 0; vertex < labels.size(); ++vertex)
+    print(FMT_COMPILE("  node [ id {} label \"{}\" ]\n"), vertex, labels[vertex]);
   for (const Edge& edge : edges) print(FMT_COMPILE("  edge [ source {} target {} ]\n"), edge.u, edge.v);
   print(FMT_COMPILE("]\n"));
 }
 
 void write_matrix_market(Printer& print, u32 vertex_count, const std::vector<Edge>& edges) {
-  print(FMT_COMPILE("%%MatrixMarket matrix coordinate pattern symmetric\n{0} {0} {1}\n"), vertex_count, edges.size());
-  for (const Edge& edge : edges) print(FMT_COMPILE("{} {}\n"), std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1);
+  print(FMT_COMPILE("%%MatrixMarket matrix coordinate pattern symmetric\n{0} {0} {1}\n"), vertex_count,
+        edges.size());
+  for (const Edge& edge : edges)
+    print(FMT_COMPILE("{} {}\n"), std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1);
 }
 
 }  // namespace
@@ -85,7 +95,8 @@ bool holds_labels(std::string_view format, const VertexTable& vertices) {
   });
 }
 
-void write_graph(std::ostream& out, u32 vertex_count, const std::vector<Edge>& edges, const VertexTable& vertices, std::string_view format) {
+void write_graph(std::ostream& out, u32 vertex_count, const std::vector<Edge>& edges, const VertexTable& vertices,
+                 std::string_view format) {
   if (std::ranges::count(graph_formats(), format) == 0) {
     fail("there is no graph format '{}'; choose from {}", format, fmt::join(graph_formats(), ", "));
   }
@@ -93,7 +104,8 @@ void write_graph(std::ostream& out, u32 vertex_count, const std::vector<Edge>& e
   std::vector<std::string> labels(format == "mtx" ? 0 : vertex_count);
   for (Vertex vertex = 0; vertex < labels.size(); ++vertex) {
     labels[vertex] = uses_labels ? vertices.labels[vertex] : std::to_string(vertex);
-    if (uses_labels && format != "edges") labels[vertex] = format == "csv" ? csv_field(labels[vertex]) : with_entities(labels[vertex]);
+    if (uses_labels && format != "edges")
+      labels[vertex] = format == "csv" ? csv_field(labels[vertex]) : with_entities(labels[vertex]);
   }
   Printer print(out);
   if (format == "graphml") {
@@ -104,7 +116,8 @@ void write_graph(std::ostream& out, u32 vertex_count, const std::vector<Edge>& e
     write_matrix_market(print, vertex_count, edges);
   } else {
     if (format == "csv") print(FMT_COMPILE("source,target\n"));
-    for (const Edge& edge : edges) print(FMT_COMPILE("{}{}{}\n"), labels[edge.u], format == "csv" ? ',' : ' ', labels[edge.v]);
+    for (const Edge& edge : edges)
+      print(FMT_COMPILE("{}{}{}\n"), labels[edge.u], format == "csv" ? ',' : ' ', labels[edge.v]);
   }
   print.flush();
 }

@@ -18,8 +18,8 @@ class GraphmlReader {
                           guarded<&GraphmlReader::close, const char*>);
     XML_SetCharacterDataHandler(parser_.get(), guarded<&GraphmlReader::take_text, const char*, int>);
     // Entities could make a small file expand without bound, and no graph needs them.
-    XML_SetEntityDeclHandler(parser_.get(), guarded<&GraphmlReader::refuse_entity, const char*, int, const char*, int,
-                                                    const char*, const char*, const char*, const char*>);
+    XML_SetEntityDeclHandler(parser_.get(), guarded<&GraphmlReader::refuse_entity, const char*, int, const char*,
+                                                    int, const char*, const char*, const char*, const char*>);
   }
 
   Input read() {
@@ -29,11 +29,14 @@ class GraphmlReader {
       const std::string_view piece = source_.next_piece();
       is_last = piece.empty();
       bytes_since_event_ += piece.size();
-      const XML_Status status = XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), is_last ? 1 : 0);
+      const XML_Status status =
+          XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), is_last ? 1 : 0);
       if (failure_) std::rethrow_exception(failure_);
       source_.set_line_number(XML_GetCurrentLineNumber(parser_.get()));
-      if (status != XML_STATUS_OK) source_.fail_here("this is not whole XML: {}", XML_ErrorString(XML_GetErrorCode(parser_.get())));
-      if (bytes_since_event_ > source_.limits().line_bytes / 4) source_.fail_here("a tag is longer than the limit");
+      if (status != XML_STATUS_OK)
+        source_.fail_here("this is not whole XML: {}", XML_ErrorString(XML_GetErrorCode(parser_.get())));
+      if (bytes_since_event_ > source_.limits().line_bytes / 4)
+        source_.fail_here("a tag is longer than the limit");
     }
     if (graphs_ == 0) fail("{} has no <graph> element", source_.name());
     if (has_edge_data_) builder_.ignore(kAttributes);
@@ -70,7 +73,8 @@ class GraphmlReader {
 
   void open(const char* qualified_name, const char** attributes) {
     source_.set_line_number(XML_GetCurrentLineNumber(parser_.get()));
-    if (++depth_ > source_.limits().nesting) source_.fail_here("elements are nested past the limit of {}", source_.limits().nesting);
+    if (++depth_ > source_.limits().nesting)
+      source_.fail_here("elements are nested past the limit of {}", source_.limits().nesting);
     if (data_depth_ > 0) return;  // Drawing programs keep XML of their own in there.
     std::string_view name = qualified_name;
     name.remove_prefix(name.find(':') + 1);
@@ -92,7 +96,8 @@ class GraphmlReader {
       const bool is_better = meaning == "name" || (meaning == "label" && name_key_.empty());
       if (attribute(attributes, "for") == "node" && is_better) name_key_ = attribute(attributes, "id");
     } else if (name == "graph") {
-      if (depth_ <= 2 && ++graphs_ > 1) source_.fail_here("a second graph starts here; keep one graph in the file");
+      if (depth_ <= 2 && ++graphs_ > 1)
+        source_.fail_here("a second graph starts here; keep one graph in the file");
       if (attribute(attributes, "edgedefault") == "directed") builder_.ignore(kDirections);
     } else if (name == "hyperedge") {
       source_.fail_here("a hyperedge is no edge of a simple graph");
@@ -113,11 +118,13 @@ class GraphmlReader {
   void take_text(const char* text, int length) {
     if (!is_name_) return;
     text_.append(text, static_cast<usize>(length));
-    if (text_.size() > source_.limits().line_bytes) source_.fail_here("a name is longer than the limit for a line");
+    if (text_.size() > source_.limits().line_bytes)
+      source_.fail_here("a name is longer than the limit for a line");
   }
 
-  void refuse_entity(const char* name, int /*is_parameter*/, const char* /*value*/, int /*length*/, const char* /*base*/,
-                     const char* /*system*/, const char* /*public_id*/, const char* /*notation*/) {
+  void refuse_entity(const char* name, int /*is_parameter*/, const char* /*value*/, int /*length*/,
+                     const char* /*base*/, const char* /*system*/, const char* /*public_id*/,
+                     const char* /*notation*/) {
     fail("{} declares the XML entity {}; entities are not read", source_.name(), excerpt(name));
   }
 

@@ -14,7 +14,8 @@ namespace {
 u64 degree_of(std::string_view text, const std::string& where) {
   const auto degree = whole_number(text);
   if (!degree) fail("{}: the degree {} is not a whole number", where, excerpt(text));
-  if (*degree > kMaxVertices) fail("{}: the degree {} is past the limit of {}", where, excerpt(text), kMaxVertices);
+  if (*degree > kMaxVertices)
+    fail("{}: the degree {} is past the limit of {}", where, excerpt(text), kMaxVertices);
   return *degree;
 }
 
@@ -35,7 +36,8 @@ class FullMatrix {
   void set(u64 k, u64 l, u64 count, const std::string& where) {
     if (count == 0) return;
     constexpr u64 kCellsBetweenChecks = u64{1} << 18;
-    if (cells_.size() % kCellsBetweenChecks == kCellsBetweenChecks - 1) require_memory(512 * kCellsBetweenChecks, "reading the JDM");
+    if (cells_.size() % kCellsBetweenChecks == kCellsBetweenChecks - 1)
+      require_memory(512 * kCellsBetweenChecks, "reading the JDM");
     cells_[{k, l}] = {k, l, count, {}, {}, where};
   }
 
@@ -50,7 +52,8 @@ class FullMatrix {
       entries.push_back(entry);
       if (entry.k != entry.l || !doubles_diagonal) continue;
       if (entry.count % 2 != 0) {
-        fail("{}: this format counts the diagonal twice, so it must be even, but ({}, {}) is {}", entry.where, entry.k, entry.l, entry.count);
+        fail("{}: this format counts the diagonal twice, so it must be even, but ({}, {}) is {}", entry.where,
+             entry.k, entry.l, entry.count);
       }
       entries.back().count /= 2;
     }
@@ -67,7 +70,8 @@ Input read_dense(TextSource& source, u64 first_degree, bool doubles_diagonal) {
   u64 k = first_degree;
   for (Row row; table.next(row); ++k) {
     const std::string where = source.place();
-    for (u64 column = 0; column < row.size(); ++column) matrix.set(k, first_degree + column, count_of(row[column], where), where);
+    for (u64 column = 0; column < row.size(); ++column)
+      matrix.set(k, first_degree + column, count_of(row[column], where), where);
   }
   return matrix.finish(doubles_diagonal);
 }
@@ -79,18 +83,23 @@ Input read_jdm_lines(TextSource& source, const ReadOptions& /*options*/) {
   TableReader table(source);
   bool is_first = true;
   for (Row row; table.next(row); is_first = false) {
-    const auto comment = std::ranges::find_if(row, [](auto field) { return field.find('#') != std::string_view::npos; });
+    const auto comment =
+        std::ranges::find_if(row, [](auto field) { return field.find('#') != std::string_view::npos; });
     if (comment - row.begin() < 3 && comment != row.end()) {
       *comment = trim(comment->substr(0, comment->find('#')));
       row.erase(comment + (comment->empty() ? 0 : 1), row.end());
     }
-    if (is_first && row.size() >= 3 && !real_number(row[0]) && !real_number(row[1]) && !real_number(row[2])) continue;
+    if (is_first && row.size() >= 3 && !real_number(row[0]) && !real_number(row[1]) && !real_number(row[2]))
+      continue;
     if (row.size() != 3 && row.size() != 5) {
-      source.fail_here("a line needs 'k l count', or those and two colours, but this one has {} fields", row.size());
+      source.fail_here("a line needs 'k l count', or those and two colours, but this one has {} fields",
+                       row.size());
     }
-    if (entries.size() == entries.capacity()) require_memory(4 * sizeof(JdmEntry) * entries.size(), "reading the JDM");
+    if (entries.size() == entries.capacity())
+      require_memory(4 * sizeof(JdmEntry) * entries.size(), "reading the JDM");
     const std::string where = source.place();
-    JdmEntry& entry = entries.emplace_back(JdmEntry{degree_of(row[0], where), degree_of(row[1], where), count_of(row[2], where)});
+    JdmEntry& entry = entries.emplace_back(
+        JdmEntry{degree_of(row[0], where), degree_of(row[1], where), count_of(row[2], where)});
     entry.where = where;
     if (row.size() == 3) continue;
     if (!is_utf8(row[3]) || !is_utf8(row[4])) source.fail_here("a colour is not UTF-8; save the file as UTF-8");
@@ -104,9 +113,12 @@ Input read_networkx_jdm(TextSource& source, const ReadOptions& /*options*/) {
   using Json = nlohmann::json;
   const std::string_view text = source.peek(source.limits().line_bytes + 1);
   if (text.size() > source.limits().line_bytes) {
-    fail("{} is past the limit of {} for JSON", source.name(), format_bytes(static_cast<double>(source.limits().line_bytes)));
+    fail("{} is past the limit of {} for JSON", source.name(),
+         format_bytes(static_cast<double>(source.limits().line_bytes)));
   }
-  const auto refuse_shape = [&] { fail("{} is not a JSON object of objects of counts, keyed by degree", source.name()); };
+  const auto refuse_shape = [&] {
+    fail("{} is not a JSON object of objects of counts, keyed by degree", source.name());
+  };
   FullMatrix matrix;
   try {
     const Json rows = Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
@@ -117,7 +129,8 @@ Input read_networkx_jdm(TextSource& source, const ReadOptions& /*options*/) {
     for (const auto& [k, row] : rows.items()) {
       if (!row.is_object()) refuse_shape();
       for (const auto& [l, count] : row.items()) {
-        matrix.set(degree_of(k, source.name()), degree_of(l, source.name()), count_of(count.dump(), source.name()), source.name());
+        matrix.set(degree_of(k, source.name()), degree_of(l, source.name()), count_of(count.dump(), source.name()),
+                   source.name());
       }
     }
   } catch (const Json::exception& error) {
@@ -128,6 +141,8 @@ Input read_networkx_jdm(TextSource& source, const ReadOptions& /*options*/) {
 
 Input read_igraph_jdm(TextSource& source, const ReadOptions& /*options*/) { return read_dense(source, 1, false); }
 
-Input read_graph_tool_jdm(TextSource& source, const ReadOptions& /*options*/) { return read_dense(source, 0, true); }
+Input read_graph_tool_jdm(TextSource& source, const ReadOptions& /*options*/) {
+  return read_dense(source, 0, true);
+}
 
 }  // namespace jdmix

@@ -14,7 +14,8 @@ using Rows = std::map<u64, std::map<u64, u64>>;
 Rows both_triangles(const Jdm& jdm, bool doubles_diagonal) {
   Rows rows;
   for (const JdmEntry& entry : jdm.entries()) {
-    rows[entry.k][entry.l] = rows[entry.l][entry.k] = entry.count * (doubles_diagonal && entry.k == entry.l ? 2 : 1);
+    rows[entry.k][entry.l] = rows[entry.l][entry.k] =
+        entry.count * (doubles_diagonal && entry.k == entry.l ? 2 : 1);
   }
   return rows;
 }
@@ -23,7 +24,8 @@ void write_dense(std::ostream& out, Rows rows, u64 first_degree) {
   constexpr u64 kLargestDenseDegree = 30'000;
   const u64 last = rows.empty() ? 0 : rows.rbegin()->first;
   if (last > kLargestDenseDegree) {
-    fail("a dense matrix up to degree {} is past the limit of {}; use the format jdm or jdm-networkx", last, kLargestDenseDegree);
+    fail("a dense matrix up to degree {} is past the limit of {}; use the format jdm or jdm-networkx", last,
+         kLargestDenseDegree);
   }
   for (u64 k = first_degree; k <= last; ++k) {
     std::vector<u64> row(last + 1 - first_degree);
@@ -37,7 +39,8 @@ void write_lines(std::ostream& out, const Jdm& jdm) {
   out << "# jdmix JDM: degree k, degree l, edges" << (has_colors ? ", colour of k, colour of l\n" : "\n");
   for (const JdmEntry& entry : jdm.entries()) {
     out << fmt::format("{} {} {}", entry.k, entry.l, entry.count);
-    if (has_colors) out << ' ' << blank_separated_field(entry.color_k) << ' ' << blank_separated_field(entry.color_l);
+    if (has_colors)
+      out << ' ' << blank_separated_field(entry.color_k) << ' ' << blank_separated_field(entry.color_l);
     out << '\n';
   }
 }

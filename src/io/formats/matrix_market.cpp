@@ -43,7 +43,8 @@ Input read_matrix_market(TextSource& source, const ReadOptions& /*options*/) {
       builder.ignore("entries of zero");
     }
   }
-  if (seen < entries) fail("{} is cut short: its size line promises {} entries, and it has {}", source.name(), entries, seen);
+  if (seen < entries)
+    fail("{} is cut short: its size line promises {} entries, and it has {}", source.name(), entries, seen);
   if (has_weights) builder.ignore(kWeights);
 
   std::vector<std::string> labels = labels_from_one(rows);

@@ -21,9 +21,12 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   const u64 edges = builder.declared_edges(take_word(line));
   const std::string_view flags = take_word(line);
   if (flags.size() > 3 || flags.find_first_not_of("01") != std::string_view::npos) {
-    source.fail_here("{} is no METIS format code; if this is an edge list, say --input-format edges", excerpt(flags));
+    source.fail_here("{} is no METIS format code; if this is an edge list, say --input-format edges",
+                     excerpt(flags));
   }
-  const auto has_flag = [&](usize from_right) { return flags.size() > from_right && flags[flags.size() - 1 - from_right] == '1'; };
+  const auto has_flag = [&](usize from_right) {
+    return flags.size() > from_right && flags[flags.size() - 1 - from_right] == '1';
+  };
   const bool has_edge_weights = has_flag(0);
   const u64 vertex_weights = has_flag(1) ? whole_number(take_word(line)).value_or(1) : 0;
   const u64 leading_words = vertex_weights + (has_flag(2) ? 1 : 0);
@@ -35,8 +38,10 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   for (; next_line(); ++vertex) {
     if (vertex == vertices) {
       if (!trim(line).empty()) {
-        source.fail_here("the METIS header promises {} vertices, and this is one more; if this is an edge list, say "
-                         "--input-format edges", vertices);
+        source.fail_here(
+            "the METIS header promises {} vertices, and this is one more; if this is an edge list, say "
+            "--input-format edges",
+            vertices);
       }
       --vertex;
       continue;
@@ -52,9 +57,13 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   const Graph mirror(vertices, std::move(downward));
   Input input = builder.finish(vertices, labels_from_one(vertices));
   const auto& graph = input.graph();
-  if (graph && (mirror.edges() != graph->edges() || (ends != 2 * edges && ends + graph->dropped_loops() != 2 * edges))) {
-    fail("{} is not a whole METIS graph: its header promises {} edges, each listed at both ends, and its {} lines list {} "
-         "ends{}", source.name(), edges, vertex, ends, mirror.edges() == graph->edges() ? "" : ", not all of which pair up");
+  if (graph &&
+      (mirror.edges() != graph->edges() || (ends != 2 * edges && ends + graph->dropped_loops() != 2 * edges))) {
+    fail(
+        "{} is not a whole METIS graph: its header promises {} edges, each listed at both ends, and its {} lines "
+        "list {} "
+        "ends{}",
+        source.name(), edges, vertex, ends, mirror.edges() == graph->edges() ? "" : ", not all of which pair up");
   }
   return input;
 }

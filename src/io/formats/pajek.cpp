@@ -52,7 +52,8 @@ class PajekReader {
 
   void read_line(std::string_view line) {
     if (section_ == Section::kOther) return;
-    if (section_ == Section::kNone) source_.fail_here("{} stands outside any *Vertices or *Edges section", excerpt(line));
+    if (section_ == Section::kNone)
+      source_.fail_here("{} stands outside any *Vertices or *Edges section", excerpt(line));
     if (section_ == Section::kMatrix) return read_matrix_cells(line);
     const u32 vertex = builder_.vertex_from_one(take_word(line), count_);
     if (section_ == Section::kVertices) return read_name(vertex, trim(line));
@@ -87,10 +88,12 @@ class PajekReader {
     const u64 columns = count_ - first_mode_;
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++matrix_cell_) {
       const auto value = real_number(word);
-      if (!value || matrix_cell_ >= rows * columns) source_.fail_here("{} does not belong in the matrix", excerpt(word));
+      if (!value || matrix_cell_ >= rows * columns)
+        source_.fail_here("{} does not belong in the matrix", excerpt(word));
       if (*value == 0) continue;
       if (*value != 1) builder_.ignore(kWeights);
-      builder_.add_edge(static_cast<u32>(matrix_cell_ / columns), first_mode_ + static_cast<u32>(matrix_cell_ % columns));
+      builder_.add_edge(static_cast<u32>(matrix_cell_ / columns),
+                        first_mode_ + static_cast<u32>(matrix_cell_ % columns));
     }
   }
 

@@ -13,32 +13,43 @@ struct Format {
   Input (*read)(TextSource&, const ReadOptions&);
 };
 
-constexpr std::array kFormats{Format{"edges", read_edge_list},      Format{"csv", read_edge_list},
-                              Format{"mtx", read_matrix_market},    Format{"metis", read_metis},
-                              Format{"pajek", read_pajek},          Format{"gml", read_gml},
-                              Format{"graphml", read_graphml},      Format{"jdm", read_jdm_lines},
-                              Format{"jdm-networkx", read_networkx_jdm}, Format{"jdm-igraph", read_igraph_jdm},
+constexpr std::array kFormats{Format{"edges", read_edge_list},
+                              Format{"csv", read_edge_list},
+                              Format{"mtx", read_matrix_market},
+                              Format{"metis", read_metis},
+                              Format{"pajek", read_pajek},
+                              Format{"gml", read_gml},
+                              Format{"graphml", read_graphml},
+                              Format{"jdm", read_jdm_lines},
+                              Format{"jdm-networkx", read_networkx_jdm},
+                              Format{"jdm-igraph", read_igraph_jdm},
                               Format{"jdm-graph-tool", read_graph_tool_jdm}};
 
-/// The content decides where it can, since names lie. METIS and a JDM look like edge lists, so only their names tell.
+/// The content decides where it can, since names lie. METIS and a JDM look like edge lists, so only their names
+/// tell.
 std::string_view detect_format(TextSource& source, std::filesystem::path path) {
   constexpr usize kLookAhead = usize{1} << 16;
   const std::string start = lowercase(source.peek(kLookAhead).substr(0, kLookAhead));
-  const auto skip_space = [&](usize from) { return std::min(start.find_first_not_of(" \t\r\n", from), start.size()); };
+  const auto skip_space = [&](usize from) {
+    return std::min(start.find_first_not_of(" \t\r\n", from), start.size());
+  };
   const auto text_at = [&](usize at) { return std::string_view(start).substr(at); };
   usize at = skip_space(0);
-  if (text_at(at).starts_with('%') && text_at(at).substr(0, 16).find("matrixmarket") != std::string_view::npos) return "mtx";
+  if (text_at(at).starts_with('%') && text_at(at).substr(0, 16).find("matrixmarket") != std::string_view::npos)
+    return "mtx";
   if (text_at(at).starts_with("# jdmix jdm")) return "jdm";
   for (const std::string_view opening : {"<?xml", "<graphml", "<!--", "<!doctype", "<gexf", "<html"}) {
     if (text_at(at).starts_with(opening)) return "graphml";
   }
-  while (text_at(at).starts_with('%') || text_at(at).starts_with('#')) at = skip_space(start.find_first_of("\r\n", at));
+  while (text_at(at).starts_with('%') || text_at(at).starts_with('#'))
+    at = skip_space(start.find_first_of("\r\n", at));
   if (text_at(at).starts_with("*vertices") || text_at(at).starts_with("*network")) return "pajek";
   if (text_at(at).starts_with('{') && text_at(skip_space(at + 1)).starts_with('"')) {
     fail("{} is JSON; for the JDM of NetworkX, say --input-format jdm-networkx", source.name());
   }
   for (usize word = start.find("graph", at); word != std::string::npos; word = start.find("graph", word + 1)) {
-    const bool opens_line = word == at || std::string_view(" \t\r\n").find(start[word - 1]) != std::string_view::npos;
+    const bool opens_line =
+        word == at || std::string_view(" \t\r\n").find(start[word - 1]) != std::string_view::npos;
     if (opens_line && text_at(skip_space(word + 5)).starts_with('[')) return "gml";
   }
 
@@ -86,7 +97,8 @@ Input read_input(const std::filesystem::path& path, const ReadOptions& options) 
 std::vector<std::string> reading_notes(const Input& input) {
   std::vector<std::string> notes;
   if (const auto& graph = input.graph()) {
-    for (const auto& [count, kind] : {std::pair(graph->dropped_loops(), "loop"), std::pair(graph->dropped_repeats(), "repeated edge")}) {
+    for (const auto& [count, kind] :
+         {std::pair(graph->dropped_loops(), "loop"), std::pair(graph->dropped_repeats(), "repeated edge")}) {
       if (count > 0) notes.push_back(fmt::format("dropped {} {}{}", count, kind, count == 1 ? "" : "s"));
     }
   }

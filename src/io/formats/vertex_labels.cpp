@@ -45,7 +45,8 @@ class NumberIndex {
     const u64 bucket = number >> shift_;
     if (shift_ == 0) return bucket_begin_[bucket];
     const auto first = numbers.begin();
-    return static_cast<u32>(std::lower_bound(first + bucket_begin_[bucket], first + bucket_begin_[bucket + 1], number) - first);
+    return static_cast<u32>(
+        std::lower_bound(first + bucket_begin_[bucket], first + bucket_begin_[bucket + 1], number) - first);
   }
 
   std::vector<u64> numbers;
@@ -63,7 +64,8 @@ void VertexLabels::respell_whole_numbers(std::vector<TokenEdge>& records) {
   std::vector<u64> values;
   for (usize index = 0; index < names_.size(); ++index) {
     const auto value = whole_number(names_[index]);
-    if (!value || *value >= kExactInFloatingPoint || names_[index].find_first_of(".+") == std::string::npos) return;
+    if (!value || *value >= kExactInFloatingPoint || names_[index].find_first_of(".+") == std::string::npos)
+      return;
     values.push_back(*value);
   }
   if (values.empty()) return;
@@ -83,9 +85,12 @@ Input VertexLabels::finish(std::vector<TokenEdge> records, GraphBuilder& builder
   std::iota(sorted_names.begin(), sorted_names.end(), 0);
   std::ranges::sort(sorted_names, [&](u32 a, u32 b) { return names_[a] < names_[b]; });
   std::vector<u32> vertex_of_name(names_.size());
-  for (usize place = 0; place < sorted_names.size(); ++place) vertex_of_name[sorted_names[place]] = static_cast<u32>(number_count + place);
+  for (usize place = 0; place < sorted_names.size(); ++place)
+    vertex_of_name[sorted_names[place]] = static_cast<u32>(number_count + place);
 
-  const auto vertex_of = [&](Token token) { return is_name(token) ? vertex_of_name[token ^ kNameBit] : index.place_of(token); };
+  const auto vertex_of = [&](Token token) {
+    return is_name(token) ? vertex_of_name[token ^ kNameBit] : index.place_of(token);
+  };
   builder.edges.reserve(records.size());
   for (const TokenEdge& record : records) builder.edges.push_back({vertex_of(record.u), vertex_of(record.v)});
   std::vector<TokenEdge>().swap(records);

@@ -12,17 +12,16 @@ namespace {
 
 nlohmann::ordered_json facts_of(const Input& input) {
   const Jdm& jdm = input.jdm();
-  nlohmann::ordered_json facts{{"vertices", input.vertex_count()},
-                               {"isolated_vertices", input.vertex_count() - jdm.vertex_count()},
-                               {"edges", jdm.edge_count()},
-                               {"classes", jdm.classes().size()},
-                               {"blocks", jdm.blocks().size()},
-                               {"max_degree", jdm.classes().empty() ? 0 : jdm.classes().back().degree}};
+  nlohmann::ordered_json facts{
+      {"vertices", input.vertex_count()}, {"isolated_vertices", input.vertex_count() - jdm.vertex_count()},
+      {"edges", jdm.edge_count()},        {"classes", jdm.classes().size()},
+      {"blocks", jdm.blocks().size()},    {"max_degree", jdm.classes().empty() ? 0 : jdm.classes().back().degree}};
   if (!jdm.color_names().empty()) facts["colors"] = jdm.color_names().size();
   facts["one_realization"] = jdm.has_one_realization();
   if (const auto& graph = input.graph()) {
     facts["balanced"] = is_balanced(*graph);
-    facts["dropped"] = {{"loops", graph->dropped_loops()}, {"repeats", graph->dropped_repeats()}, {"ignored", input.ignored}};
+    facts["dropped"] = {
+        {"loops", graph->dropped_loops()}, {"repeats", graph->dropped_repeats()}, {"ignored", input.ignored}};
   }
   return facts;
 }
@@ -43,21 +42,27 @@ std::string to_text(const Input& input) {
 }
 
 std::string to_text(const Counters& counters) {
-  return fmt::format("{} proposals, {} accepted ({} within a block, {} between blocks); refused: {} same vertex, {} loop, "
-                     "{} edge exists, {} balance", counters.proposals(), counters.accepted(), counters.within_block,
-                     counters.between_blocks, counters.same_vertex, counters.loop, counters.edge_exists, counters.balance);
+  return fmt::format(
+      "{} proposals, {} accepted ({} within a block, {} between blocks); refused: {} same vertex, {} loop, "
+      "{} edge exists, {} balance",
+      counters.proposals(), counters.accepted(), counters.within_block, counters.between_blocks,
+      counters.same_vertex, counters.loop, counters.edge_exists, counters.balance);
 }
 
 std::string to_text(const Verification& verification) {
   constexpr usize kMostShown = 20;
   const std::vector<std::string>& faults = verification.faults;
   if (faults.empty()) {
-    return verification.has_edges ? fmt::format("ok: the checksums match, and all {} samples are valid\n", verification.samples)
-                                  : fmt::format("ok: the checksums match; the {} samples were stored without edges\n", verification.samples);
+    return verification.has_edges
+               ? fmt::format("ok: the checksums match, and all {} samples are valid\n", verification.samples)
+               : fmt::format("ok: the checksums match; the {} samples were stored without edges\n",
+                             verification.samples);
   }
   std::string text;
-  for (usize index = 0; index < std::min(faults.size(), kMostShown); ++index) text += "failed: " + faults[index] + "\n";
-  return faults.size() > kMostShown ? text + fmt::format("and {} more faults\n", faults.size() - kMostShown) : text;
+  for (usize index = 0; index < std::min(faults.size(), kMostShown); ++index)
+    text += "failed: " + faults[index] + "\n";
+  return faults.size() > kMostShown ? text + fmt::format("and {} more faults\n", faults.size() - kMostShown)
+                                    : text;
 }
 
 void require_new_file(const fs::path& path) {

@@ -12,15 +12,20 @@ constexpr usize kPreviewBytes = usize{1} << 16;
 constexpr usize kPreviewRows = 400;
 constexpr usize kMostFields = usize{1} << 20;
 
-bool starts_comment(std::string_view line) { return line.starts_with('#') || line.starts_with('%') || line.starts_with("//"); }
+bool starts_comment(std::string_view line) {
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+}
 
 /// True for text that a spreadsheet would run, however many apostrophes already shield it.
 bool looks_like_formula(std::string_view text) {
   const usize first = text.find_first_not_of('\'');
-  return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  return first != std::string_view::npos &&
+         std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
-std::string in_quotes(std::string_view text) { return '"' + boost::replace_all_copy(std::string(text), "\"", "\"\"") + '"'; }
+std::string in_quotes(std::string_view text) {
+  return '"' + boost::replace_all_copy(std::string(text), "\"", "\"\"") + '"';
+}
 
 /// The first whole lines that are neither blank nor comments.
 std::vector<std::string_view> first_lines(TextSource& source, bool& is_whole) {
@@ -47,12 +52,15 @@ char choose_separator(const std::vector<std::string_view>& lines) {
   Row row;
   const auto lines_where = [&](char separator, const auto& holds) {
     RowSplitter splitter(separator);
-    return static_cast<usize>(std::ranges::count_if(lines, [&](auto line) { return splitter.split(line, row) && holds(line); }));
+    return static_cast<usize>(
+        std::ranges::count_if(lines, [&](auto line) { return splitter.split(line, row) && holds(line); }));
   };
   const usize clearly_blank = lines_where(' ', [&](std::string_view line) {
     if (row.size() < 2) return false;
-    const bool has_decimal_comma = row.size() > 2 && real_number(row.back()) && line.find('\t') == std::string_view::npos &&
-                                   row[0].find_first_of(",;") == std::string_view::npos && row[1].find_first_of(",;") == std::string_view::npos;
+    const bool has_decimal_comma = row.size() > 2 && real_number(row.back()) &&
+                                   line.find('\t') == std::string_view::npos &&
+                                   row[0].find_first_of(",;") == std::string_view::npos &&
+                                   row[1].find_first_of(",;") == std::string_view::npos;
     return (whole_number(row[0]) && whole_number(row[1])) || has_decimal_comma;
   });
   const usize tabbed = lines_where('\t', [&](std::string_view) { return row.size() >= 2; });
@@ -60,7 +68,8 @@ char choose_separator(const std::vector<std::string_view>& lines) {
   char best = ' ';
   usize most = (lines.size() - (lines.empty() ? 0 : 1)) / 2;
   for (const char separator : {'\t', ';', ',', '|'}) {
-    if (const usize count = lines_where(separator, [&](std::string_view) { return row.size() >= 2; }); count > most) {
+    if (const usize count = lines_where(separator, [&](std::string_view) { return row.size() >= 2; });
+        count > most) {
       best = separator;
       most = count;
     }
@@ -90,7 +99,8 @@ bool RowSplitter::split(std::string_view line, Row& row) {
   const bool by_blanks = separator_ == ' ';
   const auto ends_field = [&](char letter) { return by_blanks ? is_blank(letter) : letter == separator_; };
   while (row.size() < kMostFields) {
-    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != separator_)) line.remove_prefix(1);
+    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != separator_))
+      line.remove_prefix(1);
     if (line.empty()) break;
     if (row.size() >= 2 && (line.front() == '{' || (by_blanks && line.front() == '#'))) {
       saw_attributes_ = saw_attributes_ || (line.front() == '{' && !line.starts_with("{}"));
@@ -103,7 +113,8 @@ bool RowSplitter::split(std::string_view line, Row& row) {
     usize length = 0;
     while (length < line.size() && !ends_field(line[length])) ++length;
     // Text after a closing quote shows that the quotes were part of the name.
-    if (!is_quoted || !trim(line.substr(0, length)).empty()) field = trim(whole.substr(0, whole.size() - line.size() + length));
+    if (!is_quoted || !trim(line.substr(0, length)).empty())
+      field = trim(whole.substr(0, whole.size() - line.size() + length));
     if (!by_blanks && field.starts_with('\'') && looks_like_formula(field)) field.remove_prefix(1);
     row.push_back(field);
     line.remove_prefix(std::min(length + 1, line.size()));
@@ -126,7 +137,8 @@ TableReader::TableReader(TextSource& source) : source_(source), splitter_(' ') {
   }
 }
 
-TableReader::TableReader(TextSource& source, char separator) : source_(source), splitter_(separator), has_comments_(false) {}
+TableReader::TableReader(TextSource& source, char separator)
+    : source_(source), splitter_(separator), has_comments_(false) {}
 
 bool TableReader::is_comment(std::string_view line) {
   line = trim(line);
@@ -158,14 +170,15 @@ bool TableReader::next(Row& row) {
 
 std::string csv_field(std::string_view label) {
   const bool is_negative_number = label.starts_with('-') && plain_number(label.substr(1));
-  const std::string text = (looks_like_formula(label) && !is_negative_number ? "'" : "") + std::string(label);
+  const std::string text = std::string(looks_like_formula(label) && !is_negative_number ? 1 : 0, '\'').append(label);
   const bool needs_quotes = text.find_first_of(",;|\t\"\r\n") != std::string::npos || trim(text) != text ||
                             starts_comment(text) || text.starts_with('{');
   return needs_quotes ? in_quotes(text) : text;
 }
 
 std::string blank_separated_field(std::string_view label) {
-  const bool needs_quotes = label.empty() || label.find_first_of(" ,;|\t\"\r\n#{") != std::string_view::npos || starts_comment(label);
+  const bool needs_quotes =
+      label.empty() || label.find_first_of(" ,;|\t\"\r\n#{") != std::string_view::npos || starts_comment(label);
   return needs_quotes ? in_quotes(label) : std::string(label);
 }
 

@@ -47,7 +47,9 @@ class TableReader {
   [[nodiscard]] bool preview_is_whole() const { return preview_is_whole_; }
   [[nodiscard]] const RowSplitter& splitter() const { return splitter_; }
   /// True once a comment that starts with this letter, and has no blank after it, was left out.
-  [[nodiscard]] bool skipped_tight_comment(char mark) const { return tight_marks_.find(mark) != std::string::npos; }
+  [[nodiscard]] bool skipped_tight_comment(char mark) const {
+    return tight_marks_.find(mark) != std::string::npos;
+  }
 
  private:
   bool is_comment(std::string_view line);

@@ -32,12 +32,17 @@ TextSource::TextSource(const std::filesystem::path& path, const ReadLimits& limi
 
 void TextSource::refuse_other_than_text() {
   const std::string_view start = peek(kPieceBytes / 2);
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) fail("{} is UTF-16 text; save it as UTF-8", name_);
-  constexpr std::array kArchives{std::pair{"BZh91AY"sv, "a bzip2 file"}, std::pair{"\xFD" "7zXZ"sv, "an xz file"},
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
+    fail("{} is UTF-16 text; save it as UTF-8", name_);
+  constexpr std::array kArchives{std::pair{"BZh91AY"sv, "a bzip2 file"},
+                                 std::pair{"\xFD"
+                                           "7zXZ"sv,
+                                           "an xz file"},
                                  std::pair{"\x28\xB5\x2F\xFD"sv, "a zstd file"},
                                  std::pair{"PK\x03\x04"sv, "a zip file or a spreadsheet"}};
   for (const auto& [magic, kind] : kArchives) {
-    if (start.starts_with(magic)) fail("{} is {}; unpack it or save it as text, which may be gzipped", name_, kind);
+    if (start.starts_with(magic))
+      fail("{} is {}; unpack it or save it as text, which may be gzipped", name_, kind);
   }
   if (start.find('\0') != std::string_view::npos) {
     fail("{} holds zero bytes, so it is not UTF-8 text; if it is an archive, unpack it", name_);

@@ -34,7 +34,8 @@ struct Measure {
         }
       }
     });
-    share_out(team, 0, graph.vertex_count, [&](u32 vertex) { InTeam::add(&members[root_of(above, vertex)], u32{1}); });
+    share_out(team, 0, graph.vertex_count,
+              [&](u32 vertex) { InTeam::add(&members[root_of(above, vertex)], u32{1}); });
     share_out(team, 0, graph.vertex_count, [&](u32 vertex) {
       if (members[vertex] == 0) return;
       InTeam::add(&tallies[0], u64{1});

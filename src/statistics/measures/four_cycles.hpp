@@ -25,7 +25,8 @@ struct Measure {
       });
       share_out(team, graph.first_lower[u], graph.end(u), [&](u32 at) {
         const u32 v = graph.neighbors[at];
-        for (u32 next = graph.begin(v), last = graph.end(v); next < last; ++next) paths_to[graph.neighbors[next]] = 0;
+        for (u32 next = graph.begin(v), last = graph.end(v); next < last; ++next)
+          paths_to[graph.neighbors[next]] = 0;
       });
     }
   }

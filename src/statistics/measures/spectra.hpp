@@ -36,7 +36,8 @@ struct Measure {
                                 {"spectrum_products", Statistic::Use::kInternal, {}}};
     for (u32 tally = 0; tally < tally_count(census); ++tally) {
       Statistic& own = both[tally % 2];
-      own.columns.push_back(Statistic::of_tally(own.name + "_" + std::to_string(tally / 2), own.use, tally).columns.front());
+      own.columns.push_back(
+          Statistic::of_tally(own.name + "_" + std::to_string(tally / 2), own.use, tally).columns.front());
     }
     return both;
   }

@@ -61,14 +61,17 @@ struct Measure {
       const VertexClass& group = census.classes[index];
       vertices += group.size;
       if (group.degree < 2) continue;
-      Degree& own = degrees.try_emplace(group.degree, Degree{index, 0, 0, group.degree * (group.degree - 1.0) / 2}).first->second;
+      Degree& own = degrees.try_emplace(group.degree, Degree{index, 0, 0, group.degree * (group.degree - 1.0) / 2})
+                        .first->second;
       own.end_class = index + 1;
       own.vertices += group.size;
       paths += group.size * own.pairs;
     }
 
     const Degree all{0, classes};
-    const auto ratio = [](double part, double whole) { return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN(); };
+    const auto ratio = [](double part, double whole) {
+      return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN();
+    };
     const auto mean_clustering = [=](const u64* tallies) {
       double sum = 0;
       for (const auto& [degree, own] : degrees) sum += own.corners(tallies) / own.pairs;
@@ -78,11 +81,14 @@ struct Measure {
     Statistic by_degree{"clustering_by_degree", kUse, {}};
     for (const auto& entry : degrees) {
       const Degree own = entry.second;
-      by_degree.columns.push_back({"clustering_k" + std::to_string(entry.first),
-                                   [=](const u64* tallies) { return own.corners(tallies) / (own.vertices * own.pairs); }});
+      by_degree.columns.push_back({"clustering_k" + std::to_string(entry.first), [=](const u64* tallies) {
+                                     return own.corners(tallies) / (own.vertices * own.pairs);
+                                   }});
     }
     return {{"triangles", kUse, {{"triangles", [=](const u64* tallies) { return all.corners(tallies) / 3; }}}},
-            {"transitivity", kUse, {{"transitivity", [=](const u64* tallies) { return ratio(all.corners(tallies), paths); }}}},
+            {"transitivity",
+             kUse,
+             {{"transitivity", [=](const u64* tallies) { return ratio(all.corners(tallies), paths); }}}},
             {"clustering", kUse, {{"clustering", mean_clustering}}},
             by_degree};
   }

@@ -1,0 +1,104 @@
+#include "jdmix/compare.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "analysis/measuring.hpp"
+#include "sampling/hub.hpp"
+#include "support/fail.hpp"
+#include "support/machine.hpp"
+
+namespace jdmix {
+namespace {
+
+using Columns = std::vector<std::vector<double>>;
+
+std::set<std::string> statistics_with(Statistic::Use use) {
+  std::set<std::string> names;
+  for (const Statistic& statistic : statistic_catalog()) {
+    if (statistic.use == use) names.insert(statistic.name);
+  }
+  return names;
+}
+
+Options completed(Options options, const Cluster& cluster) {
+  if (options.statistics.empty()) {
+    options.statistics = statistic_names();
+    const auto defaults = statistics_with(Statistic::Use::kByDefault);
+    std::erase_if(options.statistics, [&](const std::string& name) { return !defaults.contains(name); });
+  }
+  options.seed = std::stoull(cluster.exchange(std::to_string(resolve(options).seed)).front());
+  return options;
+}
+
+/// Replaces this rank's values by those of all ranks.
+void gather(Columns& columns, const Cluster& cluster) {
+  for (std::vector<double>& column : columns) {
+    const auto parts = cluster.exchange(
+        std::string(reinterpret_cast<const char*>(column.data()), column.size() * sizeof(double)));
+    column.clear();
+    for (const std::string& part : parts) {
+      const usize count = part.size() / sizeof(double);
+      column.resize(column.size() + count);
+      if (count > 0) std::memcpy(&column[column.size() - count], part.data(), part.size());
+    }
+  }
+}
+
+}  // namespace
+
+Comparison compare(const Input& input, const Options& options, const CompareOptions& settings,
+                   const Observer& observer) {
+  const auto& graph = input.graph();
+  if (!graph)
+    fail("compare needs an observed graph, and a JDM is none; sample --stats gives the statistics of a JDM");
+  if (settings.samples == 0) fail("-n must be at least 1");
+  check_samples({0, settings.samples});
+  const Cluster& cluster = settings.cluster;
+  const Options chosen = completed(options, cluster);
+  Monitor monitor(observer);
+  const std::vector<Edge> observed_edges = Partition(*graph).local_edges(graph->edges());
+  if (chosen.space == Space::kBalanced && !settings.hub && !is_balanced(input.jdm(), observed_edges)) {
+    monitor.note(
+        "the observed graph is not balanced, so it lies outside this null ensemble; --space all contains it");
+  }
+  const bool uses_hub = settings.hub && resolve(chosen).method != Method::kFactor;
+  if (settings.hub && !uses_hub) monitor.note("factor starts from no observed graph, so it needs no hub");
+  const auto prepared = std::make_shared<const Sampler::Prepared>(
+      uses_hub ? prepare_from_hub(input, chosen, monitor) : prepare(input, chosen, std::nullopt, monitor));
+  monitor.note(describe(*prepared));
+
+  const auto& names = prepared->job.statistics->columns();
+  require_memory(static_cast<u64>(std::min(
+                     1e19, 8.0 * static_cast<double>(names.size() + 1) * static_cast<double>(settings.samples))),
+                 fmt::format("keeping {} values of {} samples", names.size(), settings.samples));
+  Columns columns(names.size());
+  for (std::vector<double>& column : columns) column.reserve(settings.samples);
+  const auto keep = [&](const Batch& batch) {
+    for (usize column = 0; column < columns.size(); ++column) {
+      for (usize at = column; at < batch.statistics.size(); at += columns.size())
+        columns[column].push_back(batch.statistics[at]);
+    }
+    if (settings.receive) settings.receive(batch);
+  };
+  const auto boundary = [&](u32 rank) { return static_cast<u64>(Steps{settings.samples} * rank / cluster.size); };
+  const SampleRange share{boundary(cluster.rank), boundary(cluster.rank + 1) - boundary(cluster.rank)};
+  const RunSummary summary =
+      Sampler(prepared).run({share}, {static_cast<bool>(settings.receive), true}, keep, observer);
+  if (cluster.size > 1) gather(columns, cluster);
+
+  Comparison result{prepared->plan, summary.device, settings.samples, uses_hub, input.jdm(), {}};
+  const std::vector<double> observed = measure_graph(prepared->job, observed_edges);
+  const auto untestable = statistics_with(Statistic::Use::kUntestable);
+  for (usize index = 0; index < names.size(); ++index) {
+    NullTest& test = result.statistics.emplace_back(
+        test_against_null(names[index].column.name, observed[index], std::move(columns[index])));
+    if (!untestable.contains(names[index].statistic)) continue;
+    test.z = test.p = std::nullopt;
+    test.reason = "the observed graph has the most by definition";
+  }
+  return result;
+}
+
+}  // namespace jdmix

@@ -1,0 +1,110 @@
+#include "analysis/diagnose/recording.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "analysis/measuring.hpp"
+#include "sampling/driver.hpp"
+#include "sampling/resident.hpp"
+#include "support/fail.hpp"
+
+namespace jdmix {
+namespace {
+
+constexpr u32 kUsualReplicas = 2048;
+
+void append_rows(Snapshot& snapshot, std::span<const double> rows) {
+  for (usize at = 0; at < rows.size(); ++at) snapshot[at % snapshot.size()].push_back(rows[at]);
+}
+
+u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 starts) {
+  constexpr u32 kFewestPerStart = 8;
+  constexpr u64 kEdgesOnCpu = u64{1} << 24;
+  constexpr u64 kEdgesOnGpu = u64{1} << 28;
+  if (wanted == 0) {
+    const u64 fitting = (devices.front()->is_gpu() ? kEdgesOnGpu : kEdgesOnCpu) / (job.stubs().edge_count() + 1);
+    wanted = static_cast<u32>(std::clamp<u64>(std::bit_floor(fitting), 64, kUsualReplicas));
+  }
+  if (wanted < kFewestPerStart * starts)
+    fail("a diagnosis from {} starts needs at least {} replicas", starts, kFewestPerStart * starts);
+  return wanted / starts;
+}
+
+void record_chain(const Job& job, Devices devices, const std::vector<Start>& starts, Diagnosis& diagnosis,
+                  const std::function<void(usize, Snapshot)>& keep, Monitor& monitor) {
+  const u32 each = diagnosis.replicas / static_cast<u32>(starts.size());
+  Resident resident(std::move(devices), diagnosis.replicas);
+  for (u32 first = 0; const Start& start : starts) {
+    resident.load(std::exchange(first, first + each), each,
+                  job.chain->state_of(job.stubs().owners_of(start.local_edges)));
+  }
+  const StatisticsLayout& statistics = *job.statistics;
+  std::vector<u64> tallies(usize{diagnosis.replicas} * statistics.tally_count());
+  std::vector<Counters> counters(diagnosis.replicas);
+  std::vector<double> rows(diagnosis.replicas * statistics.columns().size());
+  Steps elapsed = 0;
+  for (usize checkpoint = 0; checkpoint < diagnosis.times.size(); ++checkpoint) {
+    Monitor inner(monitor.as_stage({"diagnosing", checkpoint, diagnosis.times.size()}));
+    constexpr u32 kTicks = 64;  // Every time is a multiple of 1 / 64.
+    const auto ticks = static_cast<u64>(diagnosis.times[checkpoint] * kTicks);
+    const Steps target = job.chain_steps / kTicks * ticks + job.chain_steps % kTicks * ticks / kTicks;
+    resident.advance(target - std::exchange(elapsed, target), inner);
+    resident.measure(inner);
+    resident.fetch(0, diagnosis.replicas, job, {.counters = counters.data(), .tallies = tallies.data()});
+    statistics.evaluate(tallies.data(), diagnosis.replicas, rows.data());
+    Snapshot snapshot(statistics.columns().size());
+    append_rows(snapshot, rows);
+    keep(checkpoint, std::move(snapshot));
+    if (checkpoint != diagnosis.first_draw) continue;
+    for (const Counters& own : counters) diagnosis.counters += own;
+  }
+}
+
+/// `factor` has no state to come back to, so each checkpoint is a run of its own, cut short or drawn out.
+void record_factor(const Input& input, Job job, const Execution& execution, const std::vector<Start>& starts,
+                   const Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
+                   Monitor& monitor) {
+  const u64 each = diagnosis.replicas / starts.size();
+  for (usize checkpoint = 0; checkpoint < diagnosis.times.size(); ++checkpoint) {
+    Monitor inner(monitor.as_stage({"diagnosing", checkpoint, diagnosis.times.size()}));
+    Snapshot snapshot(job.statistics->columns().size());
+    for (usize group = 0; group < starts.size(); ++group) {
+      if (checkpoint == 0) {
+        const std::vector<double> row = measure_graph(job, starts[group].local_edges);
+        for (u64 copy = 0; copy < each; ++copy) append_rows(snapshot, row);
+        continue;
+      }
+      job.factor = std::make_shared<FactorLayout>(input.jdm(), starts[group].local_edges, diagnosis.plan.tolerance,
+                                                  Tuning{}, diagnosis.times[checkpoint]);
+      const SampleRange samples{(checkpoint * starts.size() + group) * round_up<u64>(each, kPairingGroup), each};
+      drive(
+          job, open_devices(job, execution, 1e30, Monitor()), {{samples}, 0, execution.batch},
+          [&](const Batch& batch) { append_rows(snapshot, batch.statistics); }, inner);
+    }
+    keep(checkpoint, std::move(snapshot));
+  }
+}
+
+}  // namespace
+
+void record(const Input& input, const Sampler::Prepared& prepared, const std::vector<Start>& starts,
+            u32 replicas_wanted, Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
+            Monitor& monitor) {
+  const Job& job = prepared.job;
+  const double work = work_per_sample(job) * static_cast<double>(diagnosis.times.size()) / 2 *
+                      (replicas_wanted > 0 ? replicas_wanted : kUsualReplicas);
+  Devices devices = open_devices(job, prepared.execution, work, monitor);
+  const auto groups = static_cast<u32>(starts.size());
+  diagnosis.device = describe(devices);
+  diagnosis.replicas = replicas_per_start(job, devices, replicas_wanted, groups) * groups;
+  if (job.chain) {
+    expected_proposals(*job.chain, static_cast<Steps>(std::min(
+                                       3e38, static_cast<double>(job.chain_steps) * diagnosis.times.back())));
+    return record_chain(job, std::move(devices), starts, diagnosis, keep, monitor);
+  }
+  Execution execution = prepared.execution;
+  if (!devices.front()->is_gpu()) execution.device = "cpu";
+  record_factor(input, job, execution, starts, diagnosis, keep, monitor);
+}
+
+}  // namespace jdmix

@@ -1,0 +1,126 @@
+#include "analysis/diagnose/verdict.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <map>
+
+#include "analysis/diagnose/convergence.hpp"
+#include "analysis/moments.hpp"
+#include "support/fail.hpp"
+
+namespace jdmix {
+namespace {
+
+constexpr double kAlarmRate = 0.002;
+
+bool varies(const Watched& quantity) {
+  return variance_of(quantity.at_run_length) + variance_of(quantity.at_end) > 0 || quantity.exact_mean;
+}
+
+}  // namespace
+
+std::string describe_class(const Jdm& jdm, usize index) {
+  const VertexClass& group = jdm.classes()[index];
+  return fmt::format("degree {}{}", group.degree,
+                     jdm.color_names().empty() ? "" : ", colour " + jdm.color_names()[group.color]);
+}
+
+void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) {
+  for (const Watched& quantity : watched) diagnosis.tests += varies(quantity) ? (quantity.exact_mean ? 3 : 2) : 0;
+  const double alarm_rate = kAlarmRate / static_cast<double>(std::max<u64>(diagnosis.tests, 1));
+  const usize groups = diagnosis.starts.size();
+  const double replicas = diagnosis.replicas;
+  // A bias within the tolerance is no failure, however many replicas can see it.
+  const double allowed = 2 * diagnosis.plan.tolerance;
+  diagnosis.nested_rhat_limit =
+      std::max(nested_rhat_limit(groups, diagnosis.replicas / groups, alarm_rate), std::hypot(1, allowed));
+  const double t_limit = std::max(quantile(complement(boost::math::students_t(replicas - 1), alarm_rate / 2)),
+                                  allowed * std::sqrt(replicas));
+
+  std::multimap<double, std::string, std::greater<>> failures;  // By how far each is past its limit.
+  for (const Watched& quantity : watched) {
+    if (!varies(quantity)) continue;
+    Chains chains;
+    std::vector<double> changes;
+    for (usize replica = 0; replica < quantity.at_end.size(); ++replica) {
+      chains.push_back({quantity.at_run_length[replica]});
+      changes.push_back(quantity.at_end[replica] - quantity.at_run_length[replica]);
+    }
+    if (const double rhat = nested_rhat(chains, groups); rhat > diagnosis.nested_rhat_limit) {
+      failures.emplace(std::sqrt((rhat * rhat - 1) / (std::pow(diagnosis.nested_rhat_limit, 2) - 1)),
+                       fmt::format("{} still depends on the start (nested R-hat {:.3f}, limit {:.3f})",
+                                   quantity.name, rhat, diagnosis.nested_rhat_limit));
+    }
+    if (const double t = std::abs(mean_of(changes)) / std::sqrt(variance_of(changes) / replicas); t > t_limit) {
+      failures.emplace(t / t_limit,
+                       fmt::format("{} drifts after the run length ({:.1f} standard errors, limit {:.1f})",
+                                   quantity.name, t, t_limit));
+    }
+    if (!quantity.exact_mean) continue;
+    const double mean = mean_of(quantity.at_run_length);
+    const double miss = std::abs(mean - *quantity.exact_mean);
+    // A count that is rarely moved may show no spread in a sample, but cannot have less than its mean's miss.
+    if (const double t =
+            miss / std::sqrt(std::max(variance_of(quantity.at_run_length), std::min(miss, 0.25)) / replicas);
+        t > t_limit) {
+      failures.emplace(
+          t / t_limit,
+          fmt::format("{} is {:.6g}, and its exact mean is {:.6g} ({:.1f} standard errors, limit {:.1f})",
+                      quantity.name, mean, *quantity.exact_mean, t, t_limit));
+    }
+  }
+  for (const auto& [excess, text] : failures) diagnosis.failures.push_back(text);
+}
+
+void test_run_length(const Input& input, const Sampler::Prepared& prepared, Diagnosis& diagnosis,
+                     Monitor& monitor) {
+  const Plan& plan = prepared.plan;
+  if (plan.method == Method::kFactor) return;
+  std::vector<u32> needed = plan.run_length.class_sweeps;
+  ChainLayout layout(input.jdm(), plan.space, {});
+  try {
+    if (needed.empty())
+      needed = measure_sweeps(layout, prepared.job.chain_start, plan, prepared.execution.threads, monitor);
+  } catch (const InputError& too_slow) {
+    diagnosis.failures.emplace_back(too_slow.what());
+    return;
+  }
+  if (needed.empty()) return;
+  // A length that is set by hand gives every class the same share, so the slowest class decides.
+  layout.schedule(plan.method);
+  const auto slowest = static_cast<usize>(std::ranges::max_element(needed) - needed.begin());
+  const Steps sufficient = plan.method == Method::kSweep ? Steps{needed[slowest]} * layout.period()
+                                                         : length_for_sweeps(layout, plan.method, needed).steps;
+  const bool statistics_failed = !diagnosis.failures.empty();
+  if (!plan.run_length.automatic && plan.run_length.steps < sufficient) {
+    diagnosis.failures.push_back(fmt::format(
+        "the class of {} needs {} sweeps at its measured rate, and the run has {:.3g}% of the steps for that",
+        describe_class(input.jdm(), slowest), needed[slowest],
+        100 * static_cast<double>(plan.run_length.steps) / static_cast<double>(sufficient)));
+    diagnosis.sufficient_steps = sufficient;
+  } else {
+    diagnosis.sufficient_steps = statistics_failed ? 4 * std::max(sufficient, plan.run_length.steps) : sufficient;
+  }
+}
+
+void conclude(Diagnosis& diagnosis) {
+  diagnosis.converged = diagnosis.failures.empty();
+  if (diagnosis.converged) {
+    diagnosis.verdict = fmt::format(
+        "converged: none of {} tests failed{}", diagnosis.tests,
+        diagnosis.plan.method == Method::kFactor ? "" : ", and every class ran long enough for its measured rate");
+    return;
+  }
+  diagnosis.verdict = "not converged: " + diagnosis.failures.front();
+  if (diagnosis.sufficient_steps) {
+    diagnosis.verdict += fmt::format(
+        ". Use --steps {}, which is {:.4g} per edge", to_string(*diagnosis.sufficient_steps),
+        static_cast<double>(*diagnosis.sufficient_steps) / static_cast<double>(diagnosis.jdm.edge_count()));
+  } else if (diagnosis.plan.method == Method::kFactor) {
+    diagnosis.verdict += fmt::format(". Use --tolerance {:.0e}, and diagnose again",
+                                     std::min(1e-3, diagnosis.plan.tolerance / 1000));
+  }
+}
+
+}  // namespace jdmix

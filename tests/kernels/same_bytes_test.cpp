@@ -1,0 +1,172 @@
+// A seed gives the same bytes everywhere. Each check runs on the emulated GPU, and on a real one if there is one.
+#include <gmock/gmock.h>
+
+#include "cpu/cpu_device.hpp"
+#include "cuda_device.hpp"
+#include "gpu_device.hpp"
+#include "sampling/driver.hpp"
+#include "sampling/planning.hpp"
+#include "sampling/resident.hpp"
+#include "support/emulated_gpu.hpp"
+#include "support/reference.hpp"
+#include "support/scratch.hpp"
+
+namespace jdmix::test {
+namespace {
+
+struct Output {
+  std::vector<std::byte> edges;
+  std::vector<double> statistics;
+  std::vector<Counters> counters;
+
+  friend bool operator==(const Output&, const Output&) = default;
+};
+
+template <class... Owned>
+Devices devices_of(Owned... owned) {
+  Devices devices;
+  (devices.push_back(std::move(owned)), ...);
+  return devices;
+}
+
+Output output_of(const Job& job, const Devices& devices, const Order& order) {
+  Output output;
+  Monitor monitor;
+  const auto keep = [&](const Batch& batch) {
+    output.edges.insert(output.edges.end(), batch.edges.begin(), batch.edges.end());
+    output.statistics.insert(output.statistics.end(), batch.statistics.begin(), batch.statistics.end());
+    output.counters.insert(output.counters.end(), batch.counters.begin(), batch.counters.end());
+  };
+  drive(job, devices, order, keep, monitor);
+  return output;
+}
+
+/// One replica at a time, in the plainest form of each loop.
+Output plain_output(const Job& job, SampleRange range, u32 index_bytes = 2) {
+  return output_of(job, devices_of(make_cpu_device(job, 1, available_routines().back())), {{range}, index_bytes, 1});
+}
+
+/// About `proposals` proposals for each replica.
+Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500, bool measures = true) {
+  Options options = options_for(way.space, way.method, 0x1234'5678'9ABC'DEF0);
+  if (way.method != Method::kFactor) options.steps = static_cast<Steps>(proposals);
+  if (measures) options.statistics = {"triangles", "four_cycles", "components", "largest_component", "overlap", "spectrum_products"};
+  Monitor monitor;
+  Job job = prepare(Input(graph), options, std::nullopt, monitor, tuning).job;
+  if (way.method == Method::kPaper) job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
+  return job;
+}
+
+std::vector<Graph> varied_graphs() {
+  std::mt19937_64 random(61);
+  return {karate(), random_graph(40, 0.8, random), heavy_tailed_graph(400, 3, random),
+          balanced_realization(jdm_of({{4, 4, 60}, {4, 5, 60}, {5, 5, 100}})), balanced_realization(small_cases()[1].jdm)};
+}
+
+TEST(SameBytes, OnEveryInstructionSetThreadCountAndBatch) {
+  constexpr u64 kFirst = (u64{1} << 32) - 19;
+  for (const Graph& graph : varied_graphs()) {
+    for (const Way way : kAllWays) {
+      for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1]}) {
+        const Job job = job_for(graph, way, tuning, 700, false);
+        const u64 count = way.method == Method::kFactor ? 40 : 6;
+        const Output expected = plain_output(job, {kFirst, count});
+        for (u32 turn = 0; const Routines& routines : available_routines()) {
+          const Order order{{{kFirst, 5}, {kFirst + 5, count - 5}}, 2, turn == 1 ? 7U : 0U};
+          ASSERT_TRUE(output_of(job, devices_of(make_cpu_device(job, 1 + turn++, routines)), order) == expected)
+              << describe(way) << ", " << routines.name;
+        }
+      }
+    }
+  }
+}
+
+class Gpu : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == "Real" && (driver_obstacle() || cuda_device_count() == 0)) GTEST_SKIP() << "there is no GPU";
+  }
+
+  static std::unique_ptr<Device> gpu(const Job& job) {
+    if (GetParam() == "Real") return make_cuda_device(job, 0);
+    return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu());
+  }
+};
+
+TEST_P(Gpu, GivesTheBytesOfTheCpu) {
+  for (const Graph& graph : varied_graphs()) {
+    for (const Way way : kAllWays) {
+      for (u32 turn = 0; const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1]}) {
+        const Job job = job_for(graph, way, tuning);
+        const SampleRange range{27, way.method == Method::kFactor ? 9U : 3U};
+        const u32 index_bytes = turn == 1 ? 4 : 2;
+        ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{range}, index_bytes, turn++}) == plain_output(job, range, index_bytes))
+            << describe(way) << ", " << graph.edges().size() << " edges, tuning " << turn;
+      }
+    }
+  }
+}
+
+TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
+  for (const Way way : kAllWays) {
+    if (way.method == Method::kFactor) continue;
+    Job job = job_for(karate(), way, {}, 500);
+    const Output expected = plain_output(job, {0, 10});
+    for (const u64 steps : {1, 7, 32, 45, 0}) {
+      job.steps_per_launch = steps;
+      EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 10}}, 2}) == expected) << describe(way) << ", " << steps;
+    }
+  }
+}
+
+// In graphs this small and dense, most lanes of a warp meet another's footprint.
+TEST_P(Gpu, WarpsCommitExactlyTheSequentialChain) {
+  std::mt19937_64 random(62);
+  for (u32 trial = 0; trial < 24; ++trial) {
+    const Graph graph = trial % 4 == 0 ? balanced_realization(jdm_of({{1, 3, 6}, {2, 3, 10}, {3, 3, 10}, {2, 2, 5}, {1, 1, 2}}))
+                                       : random_graph(13 + trial % 5, 0.5 + 0.1 * (trial % 3), random);
+    ASSERT_GE(graph.edges().size(), kWarpLanes);
+    for (const Way way : kAllWays) {
+      if (way.method == Method::kFactor) continue;
+      const Job job = job_for(graph, way, trial % 2 == 0 ? Tuning{} : kLargeGraphTunings[0], 2000, false);
+      ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{trial, 1}}, 2}) == plain_output(job, {trial, 1})) << trial << ", " << describe(way);
+    }
+  }
+}
+
+TEST_P(Gpu, SharesAJobWithOtherDevices) {
+  for (const Way way : {kAllWays[0], kAllWays[4]}) {
+    const Job job = job_for(karate(), way, {}, 100);
+    EXPECT_TRUE(output_of(job, devices_of(gpu(job), gpu(job), make_cpu_device(job, 2)), {{{3, 200}}, 2, 16}) == plain_output(job, {3, 200}));
+  }
+}
+
+TEST_P(Gpu, KeepsResidentReplicas) {
+  const Job job = job_for(karate(), {Space::kAll, Method::kPaper}, {}, 200, false);
+  const auto edges_after_moves = [&](Devices devices) {
+    Monitor monitor;
+    Resident resident(std::move(devices), 7);
+    resident.advance(job.chain_steps, monitor);
+    resident.load(2, 3, job.chain_start);
+    resident.advance(job.chain_steps / 3, monitor);
+    Edges edges(usize{6} * job.stubs().edge_count());
+    resident.fetch(1, 6, job, {.edges = edges.data(), .wide_edges = true});
+    return edges;
+  };
+  EXPECT_EQ(edges_after_moves(devices_of(gpu(job), gpu(job))), edges_after_moves(devices_of(make_cpu_device(job, 1))));
+}
+
+INSTANTIATE_TEST_SUITE_P(SameBytes, Gpu, testing::Values("Emulated", "Real"), [](const auto& each) { return each.param; });
+
+TEST(GpuBatches, AreSizedFromFreeMemory) {
+  const Job job = job_for(karate(), kAllWays[4], {}, 50, false);
+  const auto small_gpu = [&](u64 bytes) { return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu{bytes}); };
+  const Device::Sizes sizes = small_gpu(20'000)->sizes(1000, 400);
+  EXPECT_GT(sizes.slots, 1);
+  EXPECT_LT(u64{sizes.workers} * sizes.slots * (job.chain_start.size() * 4 + 400), 20'000);
+  EXPECT_TRUE(output_of(job, devices_of(small_gpu(20'000)), {{{0, 100}}, 2}) == plain_output(job, {0, 100}));
+  EXPECT_THAT(error_of<MachineError>([&] { std::ignore = small_gpu(100)->sizes(1, 400); }), testing::HasSubstr("0.1 KiB is free"));
+}
+
+}  // namespace
+}  // namespace jdmix::test

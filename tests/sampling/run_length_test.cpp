@@ -1,0 +1,272 @@
+// The evidence for the automatic run lengths: on small cases, the exact distance from uniform at the chosen length.
+// Each test prints the largest distance that it found.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <functional>
+#include <iostream>
+#include <set>
+
+#include "jdmix/exact.hpp"
+#include "layout/mixing_rates.hpp"
+#include "sampling/planning.hpp"
+#include "support/aligned_buffer.hpp"
+#include "support/reference.hpp"
+
+namespace jdmix::test {
+namespace {
+
+// A statistic's bias can be sqrt(states) times the distance, so the distance must be well inside the tolerance.
+constexpr double kMostDistance = 1e-4;
+
+using State = std::vector<u32>;
+using Moves = std::vector<std::pair<State, double>>;
+
+/// A chain on states that carry a hidden order, with one kernel for each phase of its schedule.
+class HiddenChain {
+ public:
+  /// Returns false if there are more than `most_states`.
+  bool explore(const State& start, u32 phases, usize most_states, const std::function<Moves(const State&, u32)>& moves_of) {
+    std::map<State, u32> index_of{{start, 0}};
+    states_ = {start};
+    kernels_.resize(phases);
+    for (u32 from = 0; from < states_.size(); ++from) {
+      for (u32 phase = 0; phase < phases; ++phase) {
+        for (const auto& [target, probability] : moves_of(State(states_[from]), phase)) {
+          const auto [known, is_new] = index_of.emplace(target, states_.size());
+          if (is_new) states_.push_back(target);
+          kernels_[phase].push_back({from, known->second, probability});
+        }
+      }
+      if (states_.size() > most_states) return false;
+    }
+    law_.resize(states_.size());
+    law_[0] = 1;
+    return true;
+  }
+
+  void step(u32 phase) {
+    std::vector<double> next(law_.size());
+    for (const Entry& entry : kernels_[phase]) next[entry.to] += law_[entry.from] * entry.probability;
+    law_ = next;
+  }
+
+  /// From the uniform law on what `visible` leaves of the states.
+  double distance(const std::function<State(const State&)>& visible) const {
+    std::map<State, double> law;
+    for (usize state = 0; state < states_.size(); ++state) law[visible(states_[state])] += law_[state];
+    double sum = 0;
+    for (const auto& [state, probability] : law) sum += std::abs(probability - 1 / static_cast<double>(law.size()));
+    return sum / 2;
+  }
+
+ private:
+  struct Entry {
+    u32 from, to;
+    double probability;
+  };
+  std::vector<State> states_;
+  std::vector<std::vector<Entry>> kernels_;
+  std::vector<double> law_;
+};
+
+class RunLengths : public testing::Test {
+ protected:
+  void record(double distance) {
+    worst_ = std::max(worst_, distance);
+    ++cases_;
+  }
+
+  void expect_mixed(u32 fewest_cases) const {
+    std::cout << cases_ << " cases, largest distance " << worst_ << "\n";
+    EXPECT_GE(cases_, fewest_cases);
+    EXPECT_LT(worst_, kMostDistance);
+  }
+
+  /// Follows the layout's own schedule with the product's own swap.
+  void record_sweeps(const ChainLayout& layout, const std::vector<u32>& start, usize most_states) {
+    const ChainTables tables = layout.tables(OnHost());
+    const AlignedBuffer<u32> words(start.size());
+    const auto moves_of = [&](const State& owners, u32 stub) {
+      Moves moves;
+      const std::vector<u32> image = layout.state_of(owners);
+      std::ranges::copy(image, words.data());
+      const u32 end = tables.stubs.sides[tables.stubs.side_of[stub]].class_end;
+      const auto propose_all = [&](const auto& replica) {
+        for (u32 other = stub; other < end; ++other) {
+          State& target = moves.emplace_back(owners, 1.0 / (end - stub)).first;
+          if (replica.judge(replica.propose({stub, other})) <= Outcome::kSameVertex) std::swap(target[stub], target[other]);
+        }
+      };
+      layout.balanced() ? propose_all(Replica<u16, true>(tables.stubs, words.data(), tables.set_words))
+                        : propose_all(Replica<u16, false>(tables.stubs, words.data(), tables.set_words));
+      return moves;
+    };
+    std::vector<u32> visited;
+    SweepProposals proposals(tables, 0);
+    for (u64 step = 0; step < layout.period(); ++step) visited.push_back(proposals.draw(tables, {}, step, {}).first);
+    const std::set<u32> swept(visited.begin(), visited.end());
+    HiddenChain chain;
+    const auto swept_moves = [&](const State& owners, u32 stub) { return swept.contains(stub) ? moves_of(owners, stub) : Moves(); };
+    if (!chain.explore(layout.owners_in(start.data()), tables.stubs.stub_count, most_states, swept_moves)) return;
+    for (const u32 stub : visited) chain.step(stub);
+    record(chain.distance([&](const State& owners) {
+      State cells;
+      for (const u32 stub : layout.stubs.edge_stubs) {
+        const Side& side = layout.stubs.sides[layout.stubs.side_of[stub]];
+        cells.push_back(side.block << 16 | side.cell<u32>(owners[stub], owners[stub + side.twin_shift]));
+      }
+      std::ranges::sort(cells);
+      return cells;
+    }));
+  }
+
+  void record_trades(u32 rows, const std::vector<u32>& column_sums, bool as_lists);
+
+  double worst_ = 0;
+  u32 cases_ = 0;
+};
+
+/// Every outcome of one trade between the rows that start at `a` and `b`, all equally likely.
+std::vector<State> outcomes_of_trade(const State& state, u32 a, u32 b, u32 length, u32 shift, bool as_lists) {
+  const auto holds = [&](u32 row, u32 column) { return std::count(&state[row], &state[row] + length, column) > 0; };
+  std::vector<State> outcomes;
+  if (as_lists) {
+    outcomes.push_back(state);
+    for (u32 entry = 0; entry < length; ++entry) {
+      const u32 other = b + (entry + shift) % length;
+      if (holds(b, state[a + entry]) || holds(a, state[other])) continue;
+      for (usize index = 0, count = outcomes.size(); index < count; ++index) {
+        State& swapped = outcomes.emplace_back(State(outcomes[index]));
+        std::swap(swapped[a + entry], swapped[other]);
+      }
+    }
+    return outcomes;
+  }
+  State places;
+  State columns;
+  for (u32 entry = 0; entry < length; ++entry) {
+    if (!holds(b, state[a + entry])) places.push_back(a + entry);
+    if (!holds(a, state[b + entry])) places.push_back(b + entry);
+  }
+  for (const u32 place : places) columns.push_back(state[place]);
+  std::ranges::sort(columns);
+  std::set<State> distinct;
+  do {
+    State dealt = state;
+    for (usize index = 0; index < places.size(); ++index) dealt[places[index]] = columns[index];
+    for (const u32 row : {a, b}) std::sort(&dealt[row], &dealt[row] + length);
+    distinct.insert(dealt);
+  } while (std::ranges::next_permutation(columns).found);
+  return {distinct.begin(), distinct.end()};
+}
+
+void RunLengths::record_trades(u32 rows, const std::vector<u32>& column_sums, bool as_lists) {
+  const u32 length = std::accumulate(column_sums.begin(), column_sums.end(), 0U) / rows;
+  State start(usize{rows} * length);
+  for (u32 column = 0, dealt = 0; column < column_sums.size(); ++column) {
+    for (u32 left = column_sums[column]; left > 0; --left, ++dealt) start[dealt % rows * length + dealt / rows] = column;
+  }
+  const u32 circle = (rows - 1) | 1;
+  const u32 shifts = as_lists ? length : 1;
+  const auto moves_of = [&](const State& state, u32 /*phase*/) {
+    Moves moves;
+    for (u32 choice = 0; choice < circle * shifts; ++choice) {
+      const u32 centre = choice / shifts;
+      Moves partial{{state, 1.0 / (circle * shifts)}};
+      for (u32 distance = rows % 2; distance < rows / 2 + rows % 2; ++distance) {
+        const u32 other = distance == 0 ? circle : (centre + circle - distance) % circle;
+        Moves longer;
+        for (const auto& [before, probability] : partial) {
+          const auto outcomes = outcomes_of_trade(before, (centre + distance) % circle * length, other * length, length, choice % shifts, as_lists);
+          for (const State& after : outcomes) longer.emplace_back(after, probability / static_cast<double>(outcomes.size()));
+        }
+        partial = longer;
+      }
+      moves.insert(moves.end(), partial.begin(), partial.end());
+    }
+    return moves;
+  };
+  HiddenChain chain;
+  if (!chain.explore(start, 1, as_lists ? 3000 : 400, moves_of)) return;
+  const double difference = mean_difference(rows, column_sums);
+  const double relaxations = relaxations_for(0.001, 1);
+  const auto rounds = static_cast<u32>(as_lists ? list_trade_rounds(difference, length, relaxations) : bit_trade_rounds(difference, relaxations));
+  for (u32 round = 0; round < rounds; ++round) chain.step(0);
+  record(chain.distance([&](State state) {
+    for (u32 row = 0; row < state.size(); row += length) std::sort(&state[row], &state[row] + length);
+    return state;
+  }));
+}
+
+TEST_F(RunLengths, OfTradesLeaveNoDistance) {
+  for (u32 rows = 2; rows <= 6; ++rows) {
+    std::vector<u32> sums;
+    const std::function<void(u32)> extend = [&](u32 total) {
+      const u32 ones = total / rows;
+      if (total % rows == 0 && ones >= 2 && ones + 2 <= sums.size() && ones <= 3) {
+        record_trades(rows, sums, false);
+        if (total <= 12) record_trades(rows, sums, true);
+      }
+      for (u32 next = sums.empty() ? 1 : sums.back(); next < rows && sums.size() < (rows < 5 ? 6 : 4); ++next) {
+        sums.push_back(next);
+        extend(total + next);
+        sums.pop_back();
+      }
+    };
+    extend(0);
+  }
+  record_trades(12, {1, 1, 11, 11}, false);
+  expect_mixed(30);
+}
+
+TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
+  // Each vertex has leaves enough to give its class one degree, whatever it has in the block.
+  const auto record_block = [&](u64 size_a, u64 size_b, u64 edges) {
+    constexpr u64 kDegree = 9;
+    std::vector<JdmEntry> entries{{kDegree, kDegree, edges, "a", size_b == 0 ? "a" : "b"},
+                                  {1, kDegree, kDegree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
+    if (size_b > 0) entries.push_back({1, kDegree, kDegree * size_b - edges, "leaf", "b"});
+    Monitor monitor;
+    const auto layout = prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
+    if (layout->block_chain().period() > 0) record_sweeps(layout->block_chain(), layout->block_chain_start(), 12'000);
+  };
+  for (u64 size_a = 2; size_a <= 7; ++size_a) {
+    for (u64 edges = 1; edges <= std::min<u64>(5, size_a * (size_a - 1) / 2); ++edges) record_block(size_a, 0, edges);
+    for (u64 size_b = 2; size_b <= size_a; ++size_b) {
+      for (u64 edges = size_a + 1; edges <= std::min<u64>(8, size_a * size_b); ++edges) record_block(size_a, size_b, edges);
+    }
+  }
+  expect_mixed(25);
+}
+
+TEST_F(RunLengths, OfSweepsLeaveNoDistance) {
+  u64 seed = 0;
+  for (const Jdm& jdm : small_jdms(150, 8, 41)) {
+    for (const Space space : {Space::kBalanced, Space::kAll}) {
+      Monitor monitor;
+      const Job job = prepare(Input(jdm), options_for(space, Method::kSweep, ++seed), {}, monitor).job;
+      record_sweeps(*job.chain, job.chain_start, 1200);
+    }
+  }
+  expect_mixed(100);
+}
+
+TEST_F(RunLengths, OfReversibleChainsLeaveNoDistance) {
+  u64 seed = 0;
+  for (const Jdm& jdm : small_jdms(200, 8, 42)) {
+    for (const Way way : kAllWays) {
+      if (way.method != Method::kSwap && way.method != Method::kPaper) continue;
+      const ExactChain chain(Input(jdm), way.space, way.method);
+      double sum = 0;
+      for (const double probability : chain.law_after(Sampler(Input(jdm), options_for(way.space, way.method, ++seed)).plan().run_length.steps)) {
+        sum += std::abs(probability - 1.0 / chain.size());
+      }
+      record(sum / 2);
+    }
+  }
+  expect_mixed(800);
+}
+
+}  // namespace
+}  // namespace jdmix::test
