@@ -87,6 +87,7 @@ class CudaGpu {
   [[nodiscard]] std::string description() const {
     return "cuda:" + std::to_string(ordinal_) + ", " + properties_.name;
   }
+  [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] u64 resident_warps() const {
     return static_cast<u64>(properties_.multiProcessorCount) * properties_.maxBlocksPerMultiProcessor;
   }

@@ -15,7 +15,7 @@ class GpuDevice final : public Device {
   GpuDevice(const Job& job, Gpu gpu) : job_(job), gpu_(std::move(gpu)), tables_(job, gpu_) {}
 
   [[nodiscard]] std::string description() const override { return gpu_.description(); }
-  [[nodiscard]] bool is_gpu() const override { return true; }
+  [[nodiscard]] std::optional<int> gpu() const override { return gpu_.ordinal(); }
 
   // Two executors take turns, so that one samples while the other's samples cross the bus.
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
@@ -50,6 +50,9 @@ class GpuDevice final : public Device {
     return std::make_unique<GpuFactorExecutor<Gpu>>(job_, gpu_, tables_, slots);
   }
 
+  [[nodiscard]] std::shared_ptr<void> own_memory(usize bytes) const override {
+    return typename Gpu::Stream(gpu_).allocate(bytes);
+  }
   [[nodiscard]] std::shared_ptr<void> host_memory(usize bytes) const override { return gpu_.pinned_memory(bytes); }
 
  private:

@@ -120,19 +120,20 @@ class GpuWorkspace {
     }
     if (destination.edges == nullptr) return;
     const u64 bytes = u64{count} * tables_.stubs.stub_count * (destination.wide_edges ? 4 : 2);
-    if (bytes > output_bytes_) {
+    if (!destination.edges_on_device && bytes > output_bytes_) {
       output_.reset();
       output_ = stream.allocate(output_bytes_ = bytes);
     }
+    void* output = destination.edges_on_device ? destination.edges : output_.get();
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       with_index_type(destination.wide_edges, [&]<class Output>(Output) {
         stream.for_each_cell(
             count, tables_.stubs.stub_count / 2,
             EmitEdges<Index, Output>{tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride,
-                                     static_cast<Output*>(output_.get())});
+                                     static_cast<Output*>(output)});
       });
     });
-    stream.download(destination.edges, output_.get(), bytes);
+    destination.edges_on_device ? stream.wait() : stream.download(destination.edges, output, bytes);
   }
 
   Gpu::Stream stream;

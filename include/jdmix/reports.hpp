@@ -15,6 +15,8 @@ namespace jdmix {
 [[nodiscard]] std::string to_text(const Input& input);
 [[nodiscard]] std::string to_json(const Input& input);
 [[nodiscard]] std::string to_text(const Counters& counters);
+[[nodiscard]] std::string to_json(const Counters& counters);
+[[nodiscard]] std::string to_json(const Plan& plan);
 [[nodiscard]] std::string to_text(const Verification& verification);
 [[nodiscard]] std::string to_text(const ExactAnalysis& analysis);
 [[nodiscard]] std::string to_json(const ExactAnalysis& analysis);

@@ -55,6 +55,13 @@ struct Batch {
   [[nodiscard]] std::vector<Edge> edges_of(std::uint64_t index) const;
 };
 
+/// An array of shape (samples, edge_count, 2) of 32-bit indices, in the memory of a GPU.
+struct GpuSamples {
+  std::shared_ptr<void> edges;
+  std::uint64_t edge_count = 0;
+  int gpu = 0;  ///< CUDA's ordinal.
+};
+
 struct RunSummary {
   std::string device;
   Counters counters;
@@ -81,6 +88,9 @@ class Sampler {
 
   /// The edges of some samples, all in memory at once.
   [[nodiscard]] std::vector<std::vector<Edge>> sample(SampleRange range, const Observer& observer = {}) const;
+
+  /// The same, but they stay on the GPU that makes them: the first that the options name.
+  [[nodiscard]] GpuSamples sample_on_gpu(SampleRange range, const Observer& observer = {}) const;
 
   struct Prepared;
   explicit Sampler(std::shared_ptr<const Prepared> prepared);

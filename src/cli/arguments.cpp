@@ -174,7 +174,7 @@ void add_commands(CLI::App& program, Arguments& to) {
             "A new folder; or, for one sample, a file with the format's extension", true)
       .list("--samples", "Such as 0,5,10-19 (default: all)",
             [&to](const std::string& text) { to.chosen_samples.push_back(parse_range(text)); });
-  Command(program, to, "merge", "Join runs that cover different sample numbers", "part-* -o out")
+  Command(program, to, "merge", "Join runs that cover different sample numbers", "part-* -o merged")
       .folders("Finished ensembles", -1)
       .text("-o,--output", to.output, "DIR", "A new or empty folder", true);
   Command(program, to, "compare", "Hold a graph against its null ensemble", "examples/karate.edges -n 10000")

@@ -19,7 +19,7 @@ class CpuDevice final : public Device {
     return fmt::format("CPU, {} thread{}, {}", threads_, threads_ == 1 ? "" : "s", routines_.name);
   }
 
-  [[nodiscard]] bool is_gpu() const override { return false; }
+  [[nodiscard]] std::optional<int> gpu() const override { return std::nullopt; }
 
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
     constexpr u64 kCacheBytes = u64{512} << 10;
@@ -58,6 +58,7 @@ class CpuDevice final : public Device {
     return std::make_unique<CpuFactorExecutor>(job_, routines_, slots);
   }
 
+  [[nodiscard]] std::shared_ptr<void> own_memory(usize bytes) const override { return allocate_aligned(bytes); }
   [[nodiscard]] std::shared_ptr<void> host_memory(usize bytes) const override { return allocate_aligned(bytes); }
 
  private:

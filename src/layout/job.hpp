@@ -32,6 +32,7 @@ struct Destination {
   void* edges = nullptr;
   bool wide_edges = false;  ///< u32 and not u16.
   Counters* counters = nullptr;
+  bool edges_on_device = false;
   u64* tallies = nullptr;  ///< Those of the last call of `Executor::measure`.
 };
 
@@ -91,13 +92,15 @@ class Device {
   virtual ~Device() = default;
 
   [[nodiscard]] virtual std::string description() const = 0;
-  [[nodiscard]] virtual bool is_gpu() const = 0;
+  /// CUDA's ordinal; none for the CPU.
+  [[nodiscard]] virtual std::optional<int> gpu() const = 0;
   /// For `samples` samples, each of which takes `output_bytes` on the host. Throws if not even one fits.
   [[nodiscard]] virtual Sizes sizes(u64 samples, u64 output_bytes) const = 0;
   /// Throws unless this many replicas fit at once. Returns the number of executors to spread them over.
   [[nodiscard]] virtual u32 resident_executors(u64 replicas) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ChainExecutor> chain_executor(u32 slots) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Executor> factor_executor(u32 slots) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<void> own_memory(usize bytes) const = 0;
   /// Host memory that this device fills quickly.
   [[nodiscard]] virtual std::shared_ptr<void> host_memory(usize bytes) const = 0;
 };

@@ -64,10 +64,19 @@ class SweepProposals {
 
   JDMIX_HD StubPair draw(const ChainTables& tables, const RandomStream& stream, u64 step,
                          const RandomBlock& block) {
-    return draw_from_word(tables, stream, step, RandomStream::pick(block, step % kStepsPerBlock));
+    const Place place = place_of(tables, step);
+    return {place.stub,
+            place.stub + offset(stream, step, place.choices, RandomStream::pick(block, step % kStepsPerBlock))};
   }
 
-  JDMIX_HD StubPair draw_from_word(const ChainTables& tables, const RandomStream& stream, u64 step, u32 word) {
+  /// The stub whose turn it is, and the stubs from it to the end of its class. The next steps visit those in
+  /// order.
+  struct Place {
+    u32 stub;
+    u32 choices;
+  };
+
+  JDMIX_HD Place place_of(const ChainTables& tables, u64 step) {
     while (step >= end_step_) {
       if (++run_ == tables.run_count) {
         run_ = 0;
@@ -76,8 +85,11 @@ class SweepProposals {
       enter_run(tables);
     }
     const u32 stub = static_cast<u32>(step) + stub_shift_;
-    const u32 choices = tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub;
-    return {stub, stub + stream.below(choices, word, step / kStepsPerBlock, step % kStepsPerBlock)};
+    return {stub, tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub};
+  }
+
+  static JDMIX_HD u32 offset(const RandomStream& stream, u64 step, u32 choices, u32 word) {
+    return stream.below(choices, word, step / kStepsPerBlock, step % kStepsPerBlock);
   }
 
  private:

@@ -62,11 +62,13 @@ struct RandomStream {
   /// a 64-bit fraction, so its bias is under range / 2^64; the low half is drawn only if it could matter.
   [[nodiscard]] JDMIX_HD u32 below(u32 range, u32 word, u64 position, u32 index) const {
     u64 product = u64{word} * range;
-    if (static_cast<u32>(product) > ~range) [[unlikely]] {
+    if (needs_low_half(range, word)) [[unlikely]] {
       product += multiply_high(pick(at(position, 1), index), range);
     }
     return static_cast<u32>(product >> 32);
   }
+
+  static JDMIX_HD bool needs_low_half(u32 range, u32 word) { return word * range > ~range; }
 
   /// Selects without indexing, which would move the block from a GPU's registers to its memory.
   static JDMIX_HD u32 pick(const RandomBlock& block, u32 index) {

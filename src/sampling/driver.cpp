@@ -90,14 +90,17 @@ class Conveyor {
   std::exception_ptr failure_;
 };
 
+std::unique_ptr<Executor> executor_for(const Job& job, const Device& device, u32 slots) {
+  return job.chain ? device.chain_executor(slots) : device.factor_executor(slots);
+}
+
 class Worker {
  public:
   Worker(const Job& job, const Device& device, Device::Sizes sizes, const Order& order)
       : job_(job), device_(device), sizes_(sizes), order_(order) {}
 
   void run(Conveyor& conveyor, const std::stop_token& stop) {
-    const std::unique_ptr<Executor> executor =
-        job_.chain ? device_.chain_executor(sizes_.slots) : device_.factor_executor(sizes_.slots);
+    const auto executor = executor_for(job_, device_, sizes_.slots);
     for (u64 turn = 0; const auto task = conveyor.take(sizes_.slots);) {
       throw_if_stopped(stop);
       const auto count = static_cast<u32>(task->samples.count);
@@ -119,8 +122,9 @@ class Worker {
     buffer.counters.resize(job_.chain ? samples.count : 0);
     const StatisticsLayout* statistics = job_.statistics.get();
     if (statistics != nullptr) buffer.tallies.resize(samples.count * statistics->tally_count());
-    executor.fetch(slot, static_cast<u32>(samples.count),
-                   {buffer.edges.get(), order_.index_bytes == 4, buffer.counters.data(), buffer.tallies.data()});
+    executor.fetch(
+        slot, static_cast<u32>(samples.count),
+        {buffer.edges.get(), order_.index_bytes == 4, buffer.counters.data(), false, buffer.tallies.data()});
     if (statistics != nullptr) {
       buffer.statistics.resize(samples.count * statistics->columns().size());
       statistics->evaluate(buffer.tallies.data(), samples.count, buffer.statistics.data());
@@ -178,6 +182,25 @@ void drive(const Job& job, const Devices& devices, const Order& order,
     }
     monitor.report({"sampling", delivered, total});
   }
+}
+
+std::shared_ptr<void> drive_in_place(const Job& job, const Device& device, SampleRange range, Monitor& monitor) {
+  const u64 edges = job.stubs().edge_count();
+  std::shared_ptr<void> memory = device.own_memory(
+      static_cast<usize>(std::min<Steps>(Steps{range.count} * edges * sizeof(Edge), ~usize{0} / 2)));
+  if (range.count == 0) return memory;
+  parallel_for(1, 1, monitor, "sampling", [&](u64 /*task*/, const std::stop_token& stop) {
+    const u32 slots = device.sizes(range.count, 1).slots;
+    const auto executor = executor_for(job, device, slots);
+    for (u64 done = 0; done < range.count; done += slots) {
+      const auto count = static_cast<u32>(std::min<u64>(slots, range.count - done));
+      executor->make(range.first + done, count, stop);
+      executor->fetch(
+          0, count,
+          {.edges = static_cast<Edge*>(memory.get()) + done * edges, .wide_edges = true, .edges_on_device = true});
+    }
+  });
+  return memory;
 }
 
 }  // namespace jdmix

@@ -18,4 +18,7 @@ struct Order {
 void drive(const Job& job, const Devices& devices, const Order& order,
            const std::function<void(const Batch&)>& receive, Monitor& monitor);
 
+/// Makes samples that stay in the device's own memory, in 32 bits.
+std::shared_ptr<void> drive_in_place(const Job& job, const Device& device, SampleRange range, Monitor& monitor);
+
 }  // namespace jdmix

@@ -11,6 +11,7 @@
 #include "sampling/devices.hpp"
 #include "sampling/pilot.hpp"
 #include "support/fail.hpp"
+#include "support/machine.hpp"
 
 namespace jdmix {
 namespace {
@@ -51,6 +52,14 @@ RunLength choose_length(ChainLayout& layout, const std::vector<u32>& start, cons
 void check_samples(SampleRange range) {
   if (range.first > kMaxSamples || range.count > kMaxSamples - range.first)
     fail("sample numbers must stay below 1e15");
+}
+
+void check_memory(const Input& input) {
+  constexpr u64 kLeastBytesPerEdge = 40;
+  constexpr u64 kLeastBytesPerVertex = 24;
+  const u64 edges = input.jdm().edge_count();
+  require_memory(kLeastBytesPerEdge * edges + kLeastBytesPerVertex * input.vertex_count(),
+                 fmt::format("sampling graphs of {} vertices and {} edges", input.vertex_count(), edges));
 }
 
 Plan resolve(const Options& options) {
@@ -166,6 +175,7 @@ double work_per_sample(const Job& job) {
 Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
                           Monitor& monitor, const Tuning& tuning) {
   Sampler::Prepared prepared{resolve(options), {}, options.execution, input.vertex_count()};
+  check_memory(input);
   Plan& plan = prepared.plan;
   Job& job = prepared.job;
   job.seed = plan.seed;

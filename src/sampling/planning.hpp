@@ -20,6 +20,9 @@ struct Sampler::Prepared {
 /// Throws unless the range is within the limit on sample numbers.
 void check_samples(SampleRange range);
 
+/// Throws if setting up a job could not fit in memory, before any of it is asked for.
+void check_memory(const Input& input);
+
 /// Checks the options, and settles all of a plan but its run length.
 Plan resolve(const Options& options);
 

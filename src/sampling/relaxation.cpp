@@ -129,7 +129,7 @@ Relaxation estimate_relaxation(const ChainLayout& layout, const PilotEvidence& e
   const auto is_measured = [&](u32 group) { return layout.can_move(group) && stubs.classes[group].degree > 1; };
   Relaxation result{std::vector<double>(sums.size()), std::vector<bool>(sums.size(), true)};
   for (u32 group = 0; group < sums.size(); ++group) {
-    if (layout.can_move(group)) result.sweeps[group] = 1;
+    if (layout.can_move(group)) result.sweeps[group] = kMargin;
     if (is_measured(group)) judge_class(layout, evidence, group, sums[group], result);
   }
   each_side([&](u32 group, double variance, SideCounts counts) {
@@ -138,6 +138,8 @@ Relaxation estimate_relaxation(const ChainLayout& layout, const PilotEvidence& e
     demand(result, evidence, group, kMargin * variance * untied, counts.between);
   });
   for (u32 block = 0; block < stubs.blocks.size(); ++block) judge_block(layout, evidence, block, result);
+  // A sweep that refuses nothing is an exact shuffle, though its V / X is 1. So a time of 1 needs no margin.
+  for (double& sweeps : result.sweeps) sweeps = std::max(sweeps - (kMargin - 1), 0.0);
   return result;
 }
 

@@ -80,4 +80,17 @@ std::vector<std::vector<Edge>> Sampler::sample(SampleRange range, const Observer
   return samples;
 }
 
+GpuSamples Sampler::sample_on_gpu(SampleRange range, const Observer& observer) const {
+  check_samples(range);
+  Execution execution = prepared_->execution;
+  if (execution.device == "cpu") fail("samples cannot stay on a GPU when the device is cpu");
+  if (execution.device == "auto") execution.device = "cuda";
+  check_execution(execution);
+  Monitor monitor(observer);
+  const Job& job = prepared_->job;
+  const Devices devices = open_devices(job, execution, 0, monitor);
+  return {drive_in_place(job, *devices.front(), range, monitor), job.stubs().edge_count(),
+          devices.front()->gpu().value_or(0)};
+}
+
 }  // namespace jdmix

@@ -26,7 +26,8 @@ Eigen::MatrixXd dense_matrix(const ExactChain& chain) {
 }
 
 double gap_of(const Eigen::MatrixXd& matrix) {
-  return 1 - Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(matrix, Eigen::EigenvaluesOnly).eigenvalues()[matrix.rows() - 2];
+  return 1 - Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(matrix, Eigen::EigenvaluesOnly)
+                 .eigenvalues()[matrix.rows() - 2];
 }
 
 TEST(Exact, GivesTheKnownCountsAndRelaxationTimes) {
@@ -74,7 +75,10 @@ TEST(Exact, AgreesWithDenseLinearAlgebra) {
 
 TEST(Theorem8, CheegersBoundsHold) {
   // The three squares are joined pairwise by swaps of probability 4 / 48.
-  EXPECT_NEAR(analyse_exactly(Input(jdm_of({{2, 2, 4}})), Space::kAll).cheeger.value_or(ExactAnalysis::Cheeger{}).conductance, 1.0 / 6, 1e-12);
+  EXPECT_NEAR(analyse_exactly(Input(jdm_of({{2, 2, 4}})), Space::kAll)
+                  .cheeger.value_or(ExactAnalysis::Cheeger{})
+                  .conductance,
+              1.0 / 6, 1e-12);
   u32 checked = 0;
   for (const Jdm& jdm : small_jdms(150, 7, 73)) {
     if (ExactChain(Input(jdm), Space::kBalanced).size() > 18) continue;
@@ -106,7 +110,9 @@ TEST(Theorem11, GivesTheSecondEigenvalueOfTheBlockChain) {
   u32 with_several = 0;
   for (const Jdm& jdm : small_jdms(300, 8, 75)) {
     const ExactChain chain(Input(jdm), Space::kBalanced);
-    const auto factors_of = [&](u32 state) { return decompose(Graph(jdm.vertex_count(), chain.realization(state).edges(), Input(jdm).vertices())).factors; };
+    const auto factors_of = [&](u32 state) {
+      return decompose(Graph(jdm.vertex_count(), chain.realization(state).edges(), Input(jdm).vertices())).factors;
+    };
     std::vector<double> gaps;
     for (usize block = 0; block < jdm.blocks().size(); ++block) {
       std::vector<u32> states{0};
@@ -131,14 +137,16 @@ TEST(Theorem11, GivesTheSecondEigenvalueOfTheBlockChain) {
     if (gaps.empty() || std::ranges::min(gaps) < 0) continue;
     const auto coordinates = static_cast<double>(gaps.size());
     const double predicted = (coordinates - 1 + (1 - coordinates * std::ranges::min(gaps))) / coordinates;
-    const auto parts = analyse_exactly(Input(jdm), Space::kBalanced).components.value_or(ExactAnalysis::Components{});
+    const auto parts =
+        analyse_exactly(Input(jdm), Space::kBalanced).components.value_or(ExactAnalysis::Components{});
     EXPECT_NEAR(1 - 1 / parts.block_relaxation_time.value_or(1), predicted, 1e-10);
     with_several += gaps.size() > 1 ? 1 : 0;
   }
   EXPECT_GT(with_several, 30);
 }
 
-// The walk on the perfect matchings of 2k vertices has the gap (2k - 1) / (k (k - 1)) when every step switches two edges.
+// The walk on the perfect matchings of 2k vertices has the gap (2k - 1) / (k (k - 1)) when every step switches two
+// edges.
 TEST(Exact, ReachesMoreThan100000States) {
   const ExactChain chain(Input(jdm_of({{1, 1, 7}})), Space::kAll);
   EXPECT_EQ(chain.size(), 135'135);
@@ -151,8 +159,11 @@ TEST(Exact, CountsLargeBalancedSpacesAndRefusesTheRest) {
   const ExactAnalysis matchings = analyse_exactly(Input(jdm_of({{1, 1, 100}})), Space::kBalanced);
   EXPECT_THAT(matchings.realizations, testing::AllOf(testing::SizeIs(187), testing::StartsWith("666630867")));
   EXPECT_THAT(matchings.reason, HasSubstr("too large"));
-  EXPECT_THAT(error_of([] { std::ignore = analyse_exactly(Input(karate()), Space::kAll); }), HasSubstr("limit of 300000 realizations"));
-  EXPECT_THAT(error_of([] { std::ignore = analyse_exactly(Input(jdm_of({{20, 20, 100'000'000}})), Space::kBalanced); }), HasSubstr("counting its factors"));
+  EXPECT_THAT(error_of([] { std::ignore = analyse_exactly(Input(karate()), Space::kAll); }),
+              HasSubstr("limit of 300000 realizations"));
+  EXPECT_THAT(
+      error_of([] { std::ignore = analyse_exactly(Input(jdm_of({{20, 20, 100'000'000}})), Space::kBalanced); }),
+      HasSubstr("counting its factors"));
 }
 
 }  // namespace

@@ -43,24 +43,30 @@ Output output_of(const Job& job, const Devices& devices, const Order& order) {
 
 /// One replica at a time, in the plainest form of each loop.
 Output plain_output(const Job& job, SampleRange range, u32 index_bytes = 2) {
-  return output_of(job, devices_of(make_cpu_device(job, 1, available_routines().back())), {{range}, index_bytes, 1});
+  return output_of(job, devices_of(make_cpu_device(job, 1, available_routines().back())),
+                   {{range}, index_bytes, 1});
 }
 
 /// About `proposals` proposals for each replica.
-Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500, bool measures = true) {
+Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500,
+            bool measures = true) {
   Options options = options_for(way.space, way.method, 0x1234'5678'9ABC'DEF0);
   if (way.method != Method::kFactor) options.steps = static_cast<Steps>(proposals);
-  if (measures) options.statistics = {"triangles", "four_cycles", "components", "largest_component", "overlap", "spectrum_products"};
+  if (measures)
+    options.statistics = {"triangles",         "four_cycles", "components",
+                          "largest_component", "overlap",     "spectrum_products"};
   Monitor monitor;
   Job job = prepare(Input(graph), options, std::nullopt, monitor, tuning).job;
-  if (way.method == Method::kPaper) job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
+  if (way.method == Method::kPaper)
+    job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
   return job;
 }
 
 std::vector<Graph> varied_graphs() {
   std::mt19937_64 random(61);
   return {karate(), random_graph(40, 0.8, random), heavy_tailed_graph(400, 3, random),
-          balanced_realization(jdm_of({{4, 4, 60}, {4, 5, 60}, {5, 5, 100}})), balanced_realization(small_cases()[1].jdm)};
+          balanced_realization(jdm_of({{4, 4, 60}, {4, 5, 60}, {5, 5, 100}})),
+          balanced_realization(small_cases()[1].jdm)};
 }
 
 TEST(SameBytes, OnEveryInstructionSetThreadCountAndBatch) {
@@ -100,7 +106,8 @@ TEST_P(Gpu, GivesTheBytesOfTheCpu) {
         const Job job = job_for(graph, way, tuning);
         const SampleRange range{27, way.method == Method::kFactor ? 9U : 3U};
         const u32 index_bytes = turn == 1 ? 4 : 2;
-        ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{range}, index_bytes, turn++}) == plain_output(job, range, index_bytes))
+        ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{range}, index_bytes, turn++}) ==
+                    plain_output(job, range, index_bytes))
             << describe(way) << ", " << graph.edges().size() << " edges, tuning " << turn;
       }
     }
@@ -114,7 +121,8 @@ TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
     const Output expected = plain_output(job, {0, 10});
     for (const u64 steps : {1, 7, 32, 45, 0}) {
       job.steps_per_launch = steps;
-      EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 10}}, 2}) == expected) << describe(way) << ", " << steps;
+      EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 10}}, 2}) == expected)
+          << describe(way) << ", " << steps;
     }
   }
 }
@@ -123,13 +131,15 @@ TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
 TEST_P(Gpu, WarpsCommitExactlyTheSequentialChain) {
   std::mt19937_64 random(62);
   for (u32 trial = 0; trial < 24; ++trial) {
-    const Graph graph = trial % 4 == 0 ? balanced_realization(jdm_of({{1, 3, 6}, {2, 3, 10}, {3, 3, 10}, {2, 2, 5}, {1, 1, 2}}))
-                                       : random_graph(13 + trial % 5, 0.5 + 0.1 * (trial % 3), random);
+    const Graph graph =
+        trial % 4 == 0 ? balanced_realization(jdm_of({{1, 3, 6}, {2, 3, 10}, {3, 3, 10}, {2, 2, 5}, {1, 1, 2}}))
+                       : random_graph(13 + trial % 5, 0.5 + 0.1 * (trial % 3), random);
     ASSERT_GE(graph.edges().size(), kWarpLanes);
     for (const Way way : kAllWays) {
       if (way.method == Method::kFactor) continue;
       const Job job = job_for(graph, way, trial % 2 == 0 ? Tuning{} : kLargeGraphTunings[0], 2000, false);
-      ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{trial, 1}}, 2}) == plain_output(job, {trial, 1})) << trial << ", " << describe(way);
+      ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{trial, 1}}, 2}) == plain_output(job, {trial, 1}))
+          << trial << ", " << describe(way);
     }
   }
 }
@@ -137,7 +147,8 @@ TEST_P(Gpu, WarpsCommitExactlyTheSequentialChain) {
 TEST_P(Gpu, SharesAJobWithOtherDevices) {
   for (const Way way : {kAllWays[0], kAllWays[4]}) {
     const Job job = job_for(karate(), way, {}, 100);
-    EXPECT_TRUE(output_of(job, devices_of(gpu(job), gpu(job), make_cpu_device(job, 2)), {{{3, 200}}, 2, 16}) == plain_output(job, {3, 200}));
+    EXPECT_TRUE(output_of(job, devices_of(gpu(job), gpu(job), make_cpu_device(job, 2)), {{{3, 200}}, 2, 16}) ==
+                plain_output(job, {3, 200}));
   }
 }
 
@@ -153,19 +164,34 @@ TEST_P(Gpu, KeepsResidentReplicas) {
     resident.fetch(1, 6, job, {.edges = edges.data(), .wide_edges = true});
     return edges;
   };
-  EXPECT_EQ(edges_after_moves(devices_of(gpu(job), gpu(job))), edges_after_moves(devices_of(make_cpu_device(job, 1))));
+  EXPECT_EQ(edges_after_moves(devices_of(gpu(job), gpu(job))),
+            edges_after_moves(devices_of(make_cpu_device(job, 1))));
 }
 
-INSTANTIATE_TEST_SUITE_P(SameBytes, Gpu, testing::Values("Emulated", "Real"), [](const auto& each) { return each.param; });
+INSTANTIATE_TEST_SUITE_P(SameBytes, Gpu, testing::Values("Emulated", "Real"),
+                         [](const auto& each) { return each.param; });
+
+TEST(GpuBatches, CanStayOnTheDevice) {
+  for (const Way way : {kAllWays[0], kAllWays[4]}) {
+    const Job job = job_for(karate(), way, {}, 50, false);
+    Monitor monitor;
+    const auto memory = drive_in_place(job, GpuDevice(job, EmulatedGpu{60'000}), {5, 100}, monitor);
+    const std::vector<std::byte> expected = plain_output(job, {5, 100}, 4).edges;
+    EXPECT_EQ(std::memcmp(memory.get(), expected.data(), expected.size()), 0);
+  }
+}
 
 TEST(GpuBatches, AreSizedFromFreeMemory) {
   const Job job = job_for(karate(), kAllWays[4], {}, 50, false);
-  const auto small_gpu = [&](u64 bytes) { return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu{bytes}); };
+  const auto small_gpu = [&](u64 bytes) {
+    return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu{bytes});
+  };
   const Device::Sizes sizes = small_gpu(20'000)->sizes(1000, 400);
   EXPECT_GT(sizes.slots, 1);
   EXPECT_LT(u64{sizes.workers} * sizes.slots * (job.chain_start.size() * 4 + 400), 20'000);
   EXPECT_TRUE(output_of(job, devices_of(small_gpu(20'000)), {{{0, 100}}, 2}) == plain_output(job, {0, 100}));
-  EXPECT_THAT(error_of<MachineError>([&] { std::ignore = small_gpu(100)->sizes(1, 400); }), testing::HasSubstr("0.1 KiB is free"));
+  EXPECT_THAT(error_of<MachineError>([&] { std::ignore = small_gpu(100)->sizes(1, 400); }),
+              testing::HasSubstr("0.1 KiB is free"));
 }
 
 }  // namespace

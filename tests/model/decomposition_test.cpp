@@ -18,7 +18,8 @@ using Heavy = std::set<std::pair<Vertex, u32>>;
 Heavy heavy_cells(const Decomposition& parts) {
   Heavy cells;
   for (const AuxiliaryGraph& part : parts.auxiliary) {
-    for (const Edge& edge : part.graph.edges()) cells.emplace(part.vertices[edge.u], part.columns[edge.v - part.vertices.size()]);
+    for (const Edge& edge : part.graph.edges())
+      cells.emplace(part.vertices[edge.u], part.columns[edge.v - part.vertices.size()]);
   }
   return cells;
 }
@@ -52,7 +53,8 @@ u32 spread(const std::vector<u32>& degrees, usize begin, usize end) {
 TEST(Spectra, CountNeighborsByClassAndAverageToTheta) {
   const Graph path(5, {{0, 1}, {1, 2}, {2, 3}, {3, 4}});
   using Spectrum = std::vector<SpectrumEntry>;
-  EXPECT_EQ(degree_spectra(path), (std::vector<Spectrum>{{{1, 1}}, {{0, 1}, {1, 1}}, {{1, 2}}, {{0, 1}, {1, 1}}, {{1, 1}}}));
+  EXPECT_EQ(degree_spectra(path),
+            (std::vector<Spectrum>{{{1, 1}}, {{0, 1}, {1, 1}}, {{1, 2}}, {{0, 1}, {1, 1}}, {{1, 1}}}));
   EXPECT_DOUBLE_EQ(theta(Jdm(path), 1, 1), 4.0 / 3);  // The diagonal counts twice.
   EXPECT_DOUBLE_EQ(theta(Jdm(path), 1, 0), 2.0 / 3);
   EXPECT_DOUBLE_EQ(theta(Jdm(path), 0, 0), 0);
@@ -62,7 +64,9 @@ TEST(Definition6, FactorsAreAlmostRegularAndTheirUnionIsTheGraph) {
   std::mt19937_64 random(3);
   for (u32 trial = 0; trial < 60; ++trial) {
     const Input input(with_random_colors(random_graph(10 + trial, 0.3, random), 1 + trial % 2, random));
-    const Graph graph(input.vertex_count(), Sampler(input, options_for(Space::kBalanced, Method::kFactor, trial)).sample({0, 1})[0], input.vertices());
+    const Graph graph(input.vertex_count(),
+                      Sampler(input, options_for(Space::kBalanced, Method::kFactor, trial)).sample({0, 1})[0],
+                      input.vertices());
     const Decomposition parts = decompose(graph);
     EXPECT_EQ(labelled_union(graph.vertex_count(), parts.factors).edges(), graph.edges());
     for (const FactorGraph& factor : parts.factors) {
@@ -71,12 +75,14 @@ TEST(Definition6, FactorsAreAlmostRegularAndTheirUnionIsTheGraph) {
       EXPECT_LE(spread(factor.graph.degrees(), 0, factor.first_side), 1);
       EXPECT_LE(spread(factor.graph.degrees(), factor.first_side, factor.vertices.size()), 1);
     }
-    for (const AuxiliaryGraph& part : parts.auxiliary) EXPECT_EQ(spread(part.graph.degrees(), 0, part.vertices.size()), 0);
+    for (const AuxiliaryGraph& part : parts.auxiliary)
+      EXPECT_EQ(spread(part.graph.degrees(), 0, part.vertices.size()), 0);
   }
   EXPECT_THAT(error_of([] { std::ignore = decompose(karate()); }), testing::HasSubstr("balanced"));
 }
 
-// Part 1 says that the x after a restricted swap is the same or one swap away; part 2, that all of those are reached.
+// Part 1 says that the x after a restricted swap is the same or one swap away; part 2, that all of those are
+// reached.
 TEST(Theorem7, RestrictedSwapsMakeExactlyTheSwapsOfTheAuxiliaryGraphs) {
   usize swaps_seen = 0;
   for (const Jdm& jdm : small_jdms(120, 7, 4)) {

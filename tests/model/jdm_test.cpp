@@ -43,7 +43,8 @@ TEST(Jdm, IsGraphicalExactlyIfSomeGraphHasIt) {
   Edges edges;
   const std::function<void(u32)> grow = [&](u32 used) {
     Lines lines;
-    for (const JdmEntry& entry : Jdm(Graph(used, edges)).entries()) lines.push_back({entry.k, entry.l, entry.count});
+    for (const JdmEntry& entry : Jdm(Graph(used, edges)).entries())
+      lines.push_back({entry.k, entry.l, entry.count});
     realized.insert(lines);
     for (u32 v = edges.empty() ? 1 : edges.back().v; v <= used + 1 && edges.size() < kMostEdges; ++v) {
       for (u32 u = !edges.empty() && v == edges.back().v ? edges.back().u + 1 : 0; u < v; ++u) {

@@ -15,7 +15,8 @@ using testing::ElementsAre;
 // The known answers that Random123 publishes for Philox4x32-10.
 TEST(Philox, GivesThePublishedAnswers) {
   EXPECT_THAT(philox({{0, 0, 0, 0}}, 0, 0).word, ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
-  EXPECT_THAT(philox({{~0U, ~0U, ~0U, ~0U}}, ~0U, ~0U).word, ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
+  EXPECT_THAT(philox({{~0U, ~0U, ~0U, ~0U}}, ~0U, ~0U).word,
+              ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
   EXPECT_THAT(philox({{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}}, 0xa4093822, 0x299f31d0).word,
               ElementsAre(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1));
 }

@@ -11,7 +11,8 @@ namespace {
 using testing::HasSubstr;
 constexpr std::array kDefaultWays{Way{Space::kBalanced, Method::kFactor}, Way{Space::kAll, Method::kSweep}};
 
-std::vector<double> values_of(const Input& input, Way way, u64 count, const std::function<double(const Edges&)>& statistic) {
+std::vector<double> values_of(const Input& input, Way way, u64 count,
+                              const std::function<double(const Edges&)>& statistic) {
   std::vector<double> values;
   Sampler(input, options_for(way.space, way.method, 31)).run({{0, count}}, {}, [&](const Batch& batch) {
     for (u64 index = 0; index < batch.samples.count; ++index) values.push_back(statistic(batch.edges_of(index)));
@@ -20,15 +21,18 @@ std::vector<double> values_of(const Input& input, Way way, u64 count, const std:
 }
 
 double z_score(const std::vector<double>& values, double exact_mean) {
-  return std::abs(mean_of(values) - exact_mean) / std::sqrt(variance_of(values) / static_cast<double>(values.size()));
+  return std::abs(mean_of(values) - exact_mean) /
+         std::sqrt(variance_of(values) / static_cast<double>(values.size()));
 }
 
 std::vector<double> triangles_of(const Input& input, Way way) {
-  return values_of(input, way, 20'000, [&](const Edges& edges) { return count_triangles(input.vertex_count(), edges); });
+  return values_of(input, way, 20'000,
+                   [&](const Edges& edges) { return count_triangles(input.vertex_count(), edges); });
 }
 
 TEST(HardCases, SixVerticesOfDegree2MakeTwoTrianglesOnceInSeven) {
-  for (const Way way : kDefaultWays) EXPECT_LT(z_score(triangles_of(Input(jdm_of({{2, 2, 6}})), way), 2.0 / 7), kMostZ);
+  for (const Way way : kDefaultWays)
+    EXPECT_LT(z_score(triangles_of(Input(jdm_of({{2, 2, 6}})), way), 2.0 / 7), kMostZ);
 }
 
 TEST(HardCases, APathClosesATriangleIn20Of155Graphs) {
@@ -44,8 +48,8 @@ TEST(HardCases, TheTwoSpacesDiffer) {
 }
 
 TEST(HardCases, AnOnlyRealizationIsReturnedAndNamed) {
-  for (const Jdm& jdm : {jdm_of({{4, 4, 10}}), jdm_of({{1, 4, 4}}), jdm_of({{2, 3, 6}}), jdm_of({}), jdm_of({{1, 1, 1}}),
-                         jdm_of({{1, 2, 2}}), jdm_of({{1, 100'000, 100'000}})}) {
+  for (const Jdm& jdm : {jdm_of({{4, 4, 10}}), jdm_of({{1, 4, 4}}), jdm_of({{2, 3, 6}}), jdm_of({}),
+                         jdm_of({{1, 1, 1}}), jdm_of({{1, 2, 2}}), jdm_of({{1, 100'000, 100'000}})}) {
     for (const Way way : kAllWays) {
       std::string notes;
       const Observer observer{.progress = {}, .note = [&](const std::string& note) { notes += note; }, .stop = {}};
@@ -61,9 +65,11 @@ TEST(HardCases, SamplesKeepOnlyTheExactShareOfTheInputsEdges) {
   const Graph graph = karate();
   EXPECT_NEAR(Jdm(graph).mean_overlap() / 78, 0.450693, 1e-6);
   const auto kept = [&](const Edges& edges) {
-    return std::ranges::count_if(sorted(edges), [&](const Edge& edge) { return std::ranges::binary_search(graph.edges(), edge); });
+    return std::ranges::count_if(
+        sorted(edges), [&](const Edge& edge) { return std::ranges::binary_search(graph.edges(), edge); });
   };
-  for (const Way way : kDefaultWays) EXPECT_LT(z_score(values_of(Input(graph), way, 20'000, kept), Jdm(graph).mean_overlap()), kMostZ);
+  for (const Way way : kDefaultWays)
+    EXPECT_LT(z_score(values_of(Input(graph), way, 20'000, kept), Jdm(graph).mean_overlap()), kMostZ);
 }
 
 TEST(HardCases, KarateHasTheReferenceNumberOfTriangles) {
@@ -83,7 +89,9 @@ TEST(SlowCases, RareVerticesThatMustMeetAreMixed) {
     }
     return std::ranges::count(degree_sum, 3 + 99);
   };
-  for (const Way way : kDefaultWays) EXPECT_LT(z_score(values_of(input, way, 1000, touches_smaller_hub), 99.0 / 199), kMostZ) << describe(way);
+  for (const Way way : kDefaultWays)
+    EXPECT_LT(z_score(values_of(input, way, 1000 / kSlowdown, touches_smaller_hub), 99.0 / 199), kMostZ)
+        << describe(way);
 }
 
 TEST(SlowCases, RareVerticesGetRunsThatGrowWithTheirRarity) {
@@ -103,31 +111,31 @@ TEST(SlowCases, HubsWithMostNeighborsInCommonShareTheirLeaves) {
   const Graph graph = twin_hubs_graph();
   const std::vector<u32> degrees = graph.degrees();
   const auto leaves_of_first_hub = [&](const Edges& edges) {
-    return std::ranges::count_if(edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
+    return std::ranges::count_if(
+        edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
   };
   EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 60, leaves_of_first_hub), 15), kMostZ);
   // The same slowness must be found from a start that has its mean already, where no overlap can show it.
-  const auto hub_sweeps = [](const Input& input) { return Sampler(input, options_for(Space::kAll, Method::kSweep, 35)).plan().run_length.class_sweeps.back(); };
+  const auto hub_sweeps = [](const Input& input) {
+    return Sampler(input, options_for(Space::kAll, Method::kSweep, 35)).plan().run_length.class_sweeps.back();
+  };
   EXPECT_GT(hub_sweeps(Input(graph)), 200);
   EXPECT_GT(hub_sweeps(Input(Jdm(graph))), 200);
 }
 
 TEST(SlowCases, TheThreeSquaresAreEquallyFrequentInTenMillionSamples) {
   for (const Way way : kDefaultWays) {
-#ifdef __SANITIZE_ADDRESS__
-    constexpr u64 kSamples = 100'000;
-#else
-    constexpr u64 kSamples = 10'000'000;
-#endif
+    constexpr u64 kSamples = 10'000'000 / kSlowdown / kSlowdown;
     std::vector<double> by_opposite_vertex(3);
-    Sampler(Input(jdm_of({{2, 2, 4}})), options_for(way.space, way.method, 36)).run({{0, kSamples}}, {}, [&](const Batch& batch) {
-      const auto* ends = reinterpret_cast<const u16*>(batch.edges.data());
-      for (u64 sample = 0; sample < batch.samples.count; ++sample, ends += 8) {
-        u32 neighbors_of_zero = 0;
-        for (u32 end = 0; end < 8; ++end) neighbors_of_zero += ends[end] == 0 ? ends[end ^ 1] : 0;
-        ++by_opposite_vertex[5 - neighbors_of_zero];
-      }
-    });
+    Sampler(Input(jdm_of({{2, 2, 4}})), options_for(way.space, way.method, 36))
+        .run({{0, kSamples}}, {}, [&](const Batch& batch) {
+          const auto* ends = reinterpret_cast<const u16*>(batch.edges.data());
+          for (u64 sample = 0; sample < batch.samples.count; ++sample, ends += 8) {
+            u32 neighbors_of_zero = 0;
+            for (u32 end = 0; end < 8; ++end) neighbors_of_zero += ends[end] == 0 ? ends[end ^ 1] : 0;
+            ++by_opposite_vertex[5 - neighbors_of_zero];
+          }
+        });
     EXPECT_GT(chi_square_p(by_opposite_vertex, std::vector(3, 1.0 / 3)), kLeastP);
   }
 }

@@ -21,7 +21,8 @@ Tally tally_for(const ExactChain& chain) {
 
 std::vector<Steps> short_middle_and_long(const ExactChain& chain) {
   const double relaxation = chain.relaxation_time().value_or(1);
-  return {1, 1 + static_cast<Steps>(relaxation / 4), 2 + static_cast<Steps>(relaxation), 3 + static_cast<Steps>(6 * relaxation)};
+  return {1, 1 + static_cast<Steps>(relaxation / 4), 2 + static_cast<Steps>(relaxation),
+          3 + static_cast<Steps>(6 * relaxation)};
 }
 
 /// Definition 2, word for word.
@@ -35,7 +36,9 @@ Edges run_definition_2(const Graph& start, Space space, Steps steps, std::mt1993
   for (Steps step = 0; step < steps; ++step) {
     if (random() % 2 == 0) continue;
     for (usize chosen = 0; chosen < 4; ++chosen) std::swap(v[chosen], v[chosen + random() % (v.size() - chosen)]);
-    if (degrees[v[0]] != degrees[v[1]] || !has(v[0], v[2]) || !has(v[1], v[3]) || has(v[0], v[3]) || has(v[1], v[2])) continue;
+    if (degrees[v[0]] != degrees[v[1]] || !has(v[0], v[2]) || !has(v[1], v[3]) || has(v[0], v[3]) ||
+        has(v[1], v[2]))
+      continue;
     Edges swapped = edges;
     std::ranges::replace(swapped, edge(v[0], v[2]), edge(v[0], v[3]));
     std::ranges::replace(swapped, edge(v[1], v[3]), edge(v[1], v[2]));
@@ -60,7 +63,8 @@ TEST(LawOnTheWay, IsTheRowOfTheExactMatrix) {
         options.steps = steps;
         Tally tally = tally_for(chain);
         tally.add_samples(Sampler(Input(jdm), options), kReplicas);
-        EXPECT_GT(tally.p_against(chain.law_after(steps)), kLeastP) << describe(way) << ", " << to_string(steps) << " steps";
+        EXPECT_GT(tally.p_against(chain.law_after(steps)), kLeastP)
+            << describe(way) << ", " << to_string(steps) << " steps";
       }
     }
   }
@@ -74,10 +78,12 @@ TEST(LawOnTheWay, IsThatOfALiteralDefinition2) {
       const Graph start = chain.realization(0);
       for (const Steps steps : short_middle_and_long(chain)) {
         Tally tally = tally_for(chain);
-        for (u64 replica = 0; replica < kReplicas / 5; ++replica) tally.add(run_definition_2(start, space, steps, random));
+        for (u64 replica = 0; replica < kReplicas / 5; ++replica)
+          tally.add(run_definition_2(start, space, steps, random));
         EXPECT_GT(tally.p_against(chain.law_after(steps)), kLeastP) << to_string(steps) << " steps";
         if (steps < 40 && chain.size() > 3) {
-          EXPECT_LT(tally.p_against(chain.law_after(8 * steps)), kLeastP) << "the test must be able to tell times apart";
+          EXPECT_LT(tally.p_against(chain.law_after(8 * steps)), kLeastP)
+              << "the test must be able to tell times apart";
         }
       }
     }
@@ -95,7 +101,8 @@ TEST(PaperClock, CountsABinomialNumberOfProposalsBeyond64BitsOfSteps) {
       ++counts[clock.proposals_by(steps, 23, replica, cursor)];
     }
     std::vector<double> poisson{std::exp(-mean)};
-    while (poisson.size() < counts.size()) poisson.push_back(poisson.back() * mean / static_cast<double>(poisson.size()));
+    while (poisson.size() < counts.size())
+      poisson.push_back(poisson.back() * mean / static_cast<double>(poisson.size()));
     EXPECT_GT(chi_square_p(counts, poisson), kLeastP) << mean;
   }
 }

@@ -1,5 +1,5 @@
-// The evidence for the automatic run lengths: on small cases, the exact distance from uniform at the chosen length.
-// Each test prints the largest distance that it found.
+// The evidence for the automatic run lengths: on small cases, the exact distance from uniform at the chosen
+// length. Each test prints the largest distance that it found.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -26,7 +26,8 @@ using Moves = std::vector<std::pair<State, double>>;
 class HiddenChain {
  public:
   /// Returns false if there are more than `most_states`.
-  bool explore(const State& start, u32 phases, usize most_states, const std::function<Moves(const State&, u32)>& moves_of) {
+  bool explore(const State& start, u32 phases, usize most_states,
+               const std::function<Moves(const State&, u32)>& moves_of) {
     std::map<State, u32> index_of{{start, 0}};
     states_ = {start};
     kernels_.resize(phases);
@@ -56,7 +57,8 @@ class HiddenChain {
     std::map<State, double> law;
     for (usize state = 0; state < states_.size(); ++state) law[visible(states_[state])] += law_[state];
     double sum = 0;
-    for (const auto& [state, probability] : law) sum += std::abs(probability - 1 / static_cast<double>(law.size()));
+    for (const auto& [state, probability] : law)
+      sum += std::abs(probability - 1 / static_cast<double>(law.size()));
     return sum / 2;
   }
 
@@ -95,7 +97,8 @@ class RunLengths : public testing::Test {
       const auto propose_all = [&](const auto& replica) {
         for (u32 other = stub; other < end; ++other) {
           State& target = moves.emplace_back(owners, 1.0 / (end - stub)).first;
-          if (replica.judge(replica.propose({stub, other})) <= Outcome::kSameVertex) std::swap(target[stub], target[other]);
+          if (replica.judge(replica.propose({stub, other})) <= Outcome::kSameVertex)
+            std::swap(target[stub], target[other]);
         }
       };
       layout.balanced() ? propose_all(Replica<u16, true>(tables.stubs, words.data(), tables.set_words))
@@ -104,10 +107,13 @@ class RunLengths : public testing::Test {
     };
     std::vector<u32> visited;
     SweepProposals proposals(tables, 0);
-    for (u64 step = 0; step < layout.period(); ++step) visited.push_back(proposals.draw(tables, {}, step, {}).first);
+    for (u64 step = 0; step < layout.period(); ++step)
+      visited.push_back(proposals.draw(tables, {}, step, {}).first);
     const std::set<u32> swept(visited.begin(), visited.end());
     HiddenChain chain;
-    const auto swept_moves = [&](const State& owners, u32 stub) { return swept.contains(stub) ? moves_of(owners, stub) : Moves(); };
+    const auto swept_moves = [&](const State& owners, u32 stub) {
+      return swept.contains(stub) ? moves_of(owners, stub) : Moves();
+    };
     if (!chain.explore(layout.owners_in(start.data()), tables.stubs.stub_count, most_states, swept_moves)) return;
     for (const u32 stub : visited) chain.step(stub);
     record(chain.distance([&](const State& owners) {
@@ -129,7 +135,9 @@ class RunLengths : public testing::Test {
 
 /// Every outcome of one trade between the rows that start at `a` and `b`, all equally likely.
 std::vector<State> outcomes_of_trade(const State& state, u32 a, u32 b, u32 length, u32 shift, bool as_lists) {
-  const auto holds = [&](u32 row, u32 column) { return std::count(&state[row], &state[row] + length, column) > 0; };
+  const auto holds = [&](u32 row, u32 column) {
+    return std::count(&state[row], &state[row] + length, column) > 0;
+  };
   std::vector<State> outcomes;
   if (as_lists) {
     outcomes.push_back(state);
@@ -165,7 +173,8 @@ void RunLengths::record_trades(u32 rows, const std::vector<u32>& column_sums, bo
   const u32 length = std::accumulate(column_sums.begin(), column_sums.end(), 0U) / rows;
   State start(usize{rows} * length);
   for (u32 column = 0, dealt = 0; column < column_sums.size(); ++column) {
-    for (u32 left = column_sums[column]; left > 0; --left, ++dealt) start[dealt % rows * length + dealt / rows] = column;
+    for (u32 left = column_sums[column]; left > 0; --left, ++dealt)
+      start[dealt % rows * length + dealt / rows] = column;
   }
   const u32 circle = (rows - 1) | 1;
   const u32 shifts = as_lists ? length : 1;
@@ -178,8 +187,10 @@ void RunLengths::record_trades(u32 rows, const std::vector<u32>& column_sums, bo
         const u32 other = distance == 0 ? circle : (centre + circle - distance) % circle;
         Moves longer;
         for (const auto& [before, probability] : partial) {
-          const auto outcomes = outcomes_of_trade(before, (centre + distance) % circle * length, other * length, length, choice % shifts, as_lists);
-          for (const State& after : outcomes) longer.emplace_back(after, probability / static_cast<double>(outcomes.size()));
+          const auto outcomes = outcomes_of_trade(before, (centre + distance) % circle * length, other * length,
+                                                  length, choice % shifts, as_lists);
+          for (const State& after : outcomes)
+            longer.emplace_back(after, probability / static_cast<double>(outcomes.size()));
         }
         partial = longer;
       }
@@ -191,7 +202,8 @@ void RunLengths::record_trades(u32 rows, const std::vector<u32>& column_sums, bo
   if (!chain.explore(start, 1, as_lists ? 3000 : 400, moves_of)) return;
   const double difference = mean_difference(rows, column_sums);
   const double relaxations = relaxations_for(0.001, 1);
-  const auto rounds = static_cast<u32>(as_lists ? list_trade_rounds(difference, length, relaxations) : bit_trade_rounds(difference, relaxations));
+  const auto rounds = static_cast<u32>(as_lists ? list_trade_rounds(difference, length, relaxations)
+                                                : bit_trade_rounds(difference, relaxations));
   for (u32 round = 0; round < rounds; ++round) chain.step(0);
   record(chain.distance([&](State state) {
     for (u32 row = 0; row < state.size(); row += length) std::sort(&state[row], &state[row] + length);
@@ -228,13 +240,17 @@ TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
                                   {1, kDegree, kDegree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
     if (size_b > 0) entries.push_back({1, kDegree, kDegree * size_b - edges, "leaf", "b"});
     Monitor monitor;
-    const auto layout = prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
-    if (layout->block_chain().period() > 0) record_sweeps(layout->block_chain(), layout->block_chain_start(), 12'000);
+    const auto layout =
+        prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
+    if (layout->block_chain().period() > 0)
+      record_sweeps(layout->block_chain(), layout->block_chain_start(), 12'000);
   };
   for (u64 size_a = 2; size_a <= 7; ++size_a) {
-    for (u64 edges = 1; edges <= std::min<u64>(5, size_a * (size_a - 1) / 2); ++edges) record_block(size_a, 0, edges);
+    for (u64 edges = 1; edges <= std::min<u64>(5, size_a * (size_a - 1) / 2); ++edges)
+      record_block(size_a, 0, edges);
     for (u64 size_b = 2; size_b <= size_a; ++size_b) {
-      for (u64 edges = size_a + 1; edges <= std::min<u64>(8, size_a * size_b); ++edges) record_block(size_a, size_b, edges);
+      for (u64 edges = size_a + 1; edges <= std::min<u64>(8, size_a * size_b); ++edges)
+        record_block(size_a, size_b, edges);
     }
   }
   expect_mixed(25);
@@ -259,7 +275,8 @@ TEST_F(RunLengths, OfReversibleChainsLeaveNoDistance) {
       if (way.method != Method::kSwap && way.method != Method::kPaper) continue;
       const ExactChain chain(Input(jdm), way.space, way.method);
       double sum = 0;
-      for (const double probability : chain.law_after(Sampler(Input(jdm), options_for(way.space, way.method, ++seed)).plan().run_length.steps)) {
+      for (const double probability : chain.law_after(
+               Sampler(Input(jdm), options_for(way.space, way.method, ++seed)).plan().run_length.steps)) {
         sum += std::abs(probability - 1.0 / chain.size());
       }
       record(sum / 2);

@@ -12,11 +12,13 @@ using testing::HasSubstr;
 TEST(Samples, AreSimpleHaveTheJdmAndLieInTheirSpace) {
   std::mt19937_64 random(51);
   for (u32 trial = 0; trial < 60; ++trial) {
-    Graph graph = trial % 4 == 0 ? heavy_tailed_graph(20 + 3 * trial, 3, random) : random_graph(3 + trial / 2, 0.08 + 0.1 * (trial % 10), random);
+    Graph graph = trial % 4 == 0 ? heavy_tailed_graph(20 + 3 * trial, 3, random)
+                                 : random_graph(3 + trial / 2, 0.08 + 0.1 * (trial % 10), random);
     if (trial % 3 == 0) graph = with_random_colors(graph, 2, random);
     for (const Way way : kAllWays) {
       Options options = options_for(way.space, way.method, trial);
-      if (way.method != Method::kFactor) options.steps_per_edge = way.method == Method::kPaper ? std::pow(graph.vertex_count(), 2) : 8;
+      if (way.method != Method::kFactor)
+        options.steps_per_edge = way.method == Method::kPaper ? std::pow(graph.vertex_count(), 2) : 8;
       const Tuning tuning = trial % 5 < 2 ? kLargeGraphTunings[trial % 5] : Tuning{};
       for (const Edges& sample : tuned_sampler(Input(graph), options, tuning).sample({trial, 3})) {
         ASSERT_TRUE(realizes(graph, sample, way.space)) << "trial " << trial << ", " << describe(way);
@@ -51,7 +53,8 @@ TEST(Sampler, ReturnsTheStartAfterNoStepsAndCountsEveryProposal) {
   options.steps = 1001;
   const Counters counters = Sampler(Input(karate()), options).run({{0, 3}}, {}, [](const Batch&) {}).counters;
   EXPECT_EQ(counters.proposals(), 3003);
-  EXPECT_THAT((std::array{counters.within_block, counters.between_blocks, counters.same_vertex, counters.loop, counters.edge_exists}),
+  EXPECT_THAT((std::array{counters.within_block, counters.between_blocks, counters.same_vertex, counters.loop,
+                          counters.edge_exists}),
               testing::Each(testing::Gt(0)));
   EXPECT_EQ(counters.balance, 0);
 }
@@ -60,7 +63,8 @@ TEST(Sampler, SaysWhenAnUnbalancedInputIsNotTheStart) {
   std::string notes;
   Options options = options_for(Space::kBalanced, Method::kSwap, 55);
   options.steps = 0;
-  const Sampler sampler(Input(karate()), options, {.progress = {}, .note = [&](const std::string& note) { notes += note; }, .stop = {}});
+  const Sampler sampler(Input(karate()), options,
+                        {.progress = {}, .note = [&](const std::string& note) { notes += note; }, .stop = {}});
   EXPECT_THAT(notes, HasSubstr("not balanced"));
   EXPECT_TRUE(realizes(karate(), sampler.sample({0, 1})[0], Space::kBalanced));
 }
@@ -71,13 +75,16 @@ TEST(Sampler, RefusesSettingsThatContradictEachOther) {
     change(options);
     return error_of([&] { Sampler(Input(karate()), options); });
   };
-  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.method = Method::kFactor; }), HasSubstr("balanced space only"));
+  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.method = Method::kFactor; }),
+              HasSubstr("balanced space only"));
   EXPECT_THAT(refusal(Space::kBalanced, [](Options& o) { o.steps = 5; }), HasSubstr("no steps"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.tolerance = 0; }), HasSubstr("--tolerance"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.steps_per_edge = -1; }), HasSubstr("--steps-per-edge"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.steps = Steps{1} << 70; }), HasSubstr("past the limit"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.execution.device = "cuda:0,0"; }), HasSubstr("no device"));
-  EXPECT_THAT(refusal(Space::kBalanced, [](Options& o) { o.method = Method::kFactor, o.execution.steps_per_launch = 1; }), HasSubstr("for chains"));
+  EXPECT_THAT(
+      refusal(Space::kBalanced, [](Options& o) { o.method = Method::kFactor, o.execution.steps_per_launch = 1; }),
+      HasSubstr("for chains"));
 
   Options launches(Space::kBalanced);
   launches.execution.steps_per_launch = 1;
@@ -92,7 +99,9 @@ TEST(Sampler, ReportsProgressAndStopsInTheMiddleOfASample) {
     EXPECT_EQ(progress.total, 4);
     source.request_stop();
   };
-  EXPECT_THROW(Sampler(Input(karate()), options).run({{0, 4}}, {}, [](const Batch&) {}, {stop_at_first_report, {}, source.get_token()}), Cancelled);
+  EXPECT_THROW(Sampler(Input(karate()), options)
+                   .run({{0, 4}}, {}, [](const Batch&) {}, {stop_at_first_report, {}, source.get_token()}),
+               Cancelled);
 }
 
 TEST(Replicas, AdvanceInPartsAsInOneGoAndAsASampler) {
@@ -122,10 +131,13 @@ TEST(Replicas, StartFromManyGraphs) {
   const Graph other(34, Sampler(Input(karate()), options).sample({0, 1})[0]);
   const Replicas replicas({karate(), other}, options, 3);
   ASSERT_EQ(replicas.size(), 6);
-  for (u32 replica = 0; replica < 6; ++replica) EXPECT_EQ(sorted(replicas.edges(replica)), (replica < 3 ? karate() : other).edges());
+  for (u32 replica = 0; replica < 6; ++replica)
+    EXPECT_EQ(sorted(replicas.edges(replica)), (replica < 3 ? karate() : other).edges());
   EXPECT_THAT(error_of([&] { std::ignore = replicas.edges(6); }), HasSubstr("no replica 6"));
-  EXPECT_THAT(error_of([&] { Replicas({karate(), balanced_realization(Jdm(karate()))}, options, 1); }), HasSubstr("start 1 differs"));
-  EXPECT_THAT(error_of([&] { Replicas(std::vector{karate()}, Options(Space::kBalanced), 1); }), HasSubstr("start 0 is not balanced"));
+  EXPECT_THAT(error_of([&] { Replicas({karate(), balanced_realization(Jdm(karate()))}, options, 1); }),
+              HasSubstr("start 1 differs"));
+  EXPECT_THAT(error_of([&] { Replicas(std::vector{karate()}, Options(Space::kBalanced), 1); }),
+              HasSubstr("start 0 is not balanced"));
 }
 
 }  // namespace

@@ -10,12 +10,13 @@
 namespace jdmix::test {
 namespace {
 
-u64 samples_for(usize states) { return std::max<u64>(6000, 12 * states); }
+u64 samples_for(usize states) { return std::max<u64>(6000, 12 * states) / kSlowdown; }
 
 double p_of_uniform(const Jdm& jdm, Way way, const Tuning& tuning = {}) {
   const std::vector<Edges> states = all_realizations(balanced_realization(jdm), way.space);
   Tally tally(states);
-  tally.add_samples(tuned_sampler(Input(jdm), options_for(way.space, way.method, 11), tuning), samples_for(states.size()));
+  tally.add_samples(tuned_sampler(Input(jdm), options_for(way.space, way.method, 11), tuning),
+                    samples_for(states.size()));
   return tally.p_of_uniform();
 }
 
@@ -47,7 +48,9 @@ INSTANTIATE_TEST_SUITE_P(Uniformity, SmallCases, testing::Range<usize>(0, small_
 TEST(Uniformity, HoldsWithColors) {
   u32 tested = 0;
   for (const Jdm& jdm : small_jdms(300, 9, 12)) {
-    if (jdm.color_names().size() < 2 || all_realizations(balanced_realization(jdm), Space::kBalanced).size() < 24 || ++tested > 4) continue;
+    if (jdm.color_names().size() < 2 ||
+        all_realizations(balanced_realization(jdm), Space::kBalanced).size() < 24 || ++tested > 4)
+      continue;
     for (const Way way : kAllWays) EXPECT_GT(p_of_uniform(jdm, way), kLeastP) << describe(way);
   }
   EXPECT_GE(tested, 4);
@@ -55,13 +58,16 @@ TEST(Uniformity, HoldsWithColors) {
 
 // One class of vertices, each joined to `ones` of some single hubs: the auxiliary matrix is the whole graph.
 TEST(Uniformity, HoldsForTradesOfEveryForm) {
-  const std::vector<std::vector<u32>> column_sums{{2, 2, 2, 2}, {1, 1, 2, 3, 3}, {1, 2, 2, 2, 2, 3}, {1, 1, 5, 5}, {1, 1, 1, 1, 1, 1}};
+  const std::vector<std::vector<u32>> column_sums{
+      {2, 2, 2, 2}, {1, 1, 2, 3, 3}, {1, 2, 2, 2, 2, 3}, {1, 1, 5, 5}, {1, 1, 1, 1, 1, 1}};
   const std::vector<u32> rows{4, 5, 4, 6, 2};
   for (usize index = 0; index < rows.size(); ++index) {
     std::vector<JdmEntry> entries;
     const u32 ones = std::accumulate(column_sums[index].begin(), column_sums[index].end(), 0U) / rows[index];
-    for (const u32 sum : column_sums[index]) entries.push_back({ones, sum, sum, "row", std::to_string(entries.size())});
-    for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1], Tuning{.column_spacing = 70, .rows = Tuning::Rows::kBits}}) {
+    for (const u32 sum : column_sums[index])
+      entries.push_back({ones, sum, sum, "row", std::to_string(entries.size())});
+    for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1],
+                                 Tuning{.column_spacing = 70, .rows = Tuning::Rows::kBits}}) {
       EXPECT_GT(p_of_uniform(Jdm(entries), {Space::kBalanced, Method::kFactor}, tuning), kLeastP) << index;
     }
   }
@@ -71,7 +77,8 @@ TEST(Uniformity, HoldsForTradesOfEveryForm) {
 TEST(Uniformity, NeighboringSamplesAreIndependent) {
   const Jdm jdm({{2, 1, 1, "row", "a"}, {2, 1, 1, "row", "b"}, {2, 2, 2, "row", "c"}, {2, 2, 2, "row", "d"}});
   std::map<Edges, usize> index_of;
-  for (const Edges& state : all_realizations(balanced_realization(jdm), Space::kBalanced)) index_of.emplace(state, index_of.size());
+  for (const Edges& state : all_realizations(balanced_realization(jdm), Space::kBalanced))
+    index_of.emplace(state, index_of.size());
   const auto samples = Sampler(Input(jdm), options_for(Space::kBalanced, Method::kFactor, 13)).sample({0, 60'000});
   std::vector<double> pairs(index_of.size() * index_of.size());
   for (usize first = 0; first < samples.size(); first += 2) {
@@ -91,9 +98,10 @@ TEST(Uniformity, FailsForASamplerThatCountsOnlyAcceptedSwaps) {
   const auto any_stub = [&] { return static_cast<u32>(random() % tables.stubs.stub_count); };
   const auto p_when = [&](bool counts_refusals) {
     Tally tally(all_realizations(balanced_realization(jdm), Space::kAll));
-    for (u64 sample = 0; sample < samples_for(70); ++sample) {
+    for (u64 sample = 0; sample < 6000; ++sample) {
       std::ranges::copy(start, state.data());
-      for (u32 steps = 0; steps < 100;) steps += replica.is_accepted(replica.step({any_stub(), any_stub()})) || counts_refusals ? 1 : 0;
+      for (u32 steps = 0; steps < 100;)
+        steps += replica.is_accepted(replica.step({any_stub(), any_stub()})) || counts_refusals ? 1 : 0;
       tally.add(layout.stubs.local_edges_of(layout.owners_in(state.data())));
     }
     return tally.p_of_uniform();
@@ -116,7 +124,8 @@ TEST(Theorems12And13, TheSwapChainOnOneGraphIsUniform) {
       for (u32 bits = chosen; bits != 0; bits &= bits - 1) edges.push_back(pairs[std::countr_zero(bits)]);
       if (Graph(graph.vertex_count(), edges).degrees() == graph.degrees()) states.push_back(edges);
     }
-    Replicas replicas = Replicas::of_single_graph(graph, first_side, options_for(Space::kAll, Method::kSwap, 15), 6000);
+    Replicas replicas =
+        Replicas::of_single_graph(graph, first_side, options_for(Space::kAll, Method::kSwap, 15), 6000);
     replicas.advance(400);
     Tally tally(states);
     for (u32 replica = 0; replica < replicas.size(); ++replica) tally.add(replicas.edges(replica));

@@ -55,13 +55,15 @@ struct EmulatedGpu {
   u64 memory = u64{1} << 30;
 
   static std::string description() { return "an emulated GPU"; }
+  static int ordinal() { return 0; }
   static u64 resident_warps() { return 64; }
   [[nodiscard]] u64 free_bytes() const { return memory; }
 
   /// Of the exact size, so that a sanitizer sees every access out of bounds.
   static std::shared_ptr<void> pinned_memory(usize bytes) {
     constexpr std::align_val_t kAlignment{256};
-    return {std::memset(::operator new(bytes, kAlignment), 0xA5, bytes), [=](void* block) { ::operator delete(block, kAlignment); }};
+    return {std::memset(::operator new(bytes, kAlignment), 0xA5, bytes),
+            [=](void* block) { ::operator delete(block, kAlignment); }};
   }
 
   struct Stream {
@@ -82,7 +84,8 @@ struct EmulatedGpu {
 
     template <class Kernel>
     static void for_each_cell(u32 rows, u32 columns, const Kernel& kernel) {
-      for_each(u64{rows} * columns, [&](u64 cell) { kernel(static_cast<u32>(cell / columns), static_cast<u32>(cell % columns)); });
+      for_each(u64{rows} * columns,
+               [&](u64 cell) { kernel(static_cast<u32>(cell / columns), static_cast<u32>(cell % columns)); });
     }
 
     template <class Kernel>

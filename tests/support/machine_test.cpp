@@ -26,9 +26,11 @@ TEST_F(FreeMemory, IsTheLeastThatAnyCgroupLeaves) {
 }
 
 TEST(WholeNumber, IsExactInEverySpelling) {
-  for (const char* text : {"2000", "2000.0", "2e3", "+2.0E+03", "20000e-1", "0.2e4"}) EXPECT_TRUE(parse_whole_number(text) == 2000) << text;
+  for (const char* text : {"2000", "2000.0", "2e3", "+2.0E+03", "20000e-1", "0.2e4"})
+    EXPECT_TRUE(parse_whole_number(text) == 2000) << text;
   EXPECT_TRUE(parse_whole_number("100000000000000000001") == u128{10'000'000'000} * 10'000'000'000 + 1);
-  for (const char* text : {"", "-1", "2.5", "1e-1", "e3", "1e", "1e99", "0x10", "1 2", "."}) EXPECT_FALSE(parse_whole_number(text)) << text;
+  for (const char* text : {"", "-1", "2.5", "1e-1", "e3", "1e", "1e99", "0x10", "1 2", "."})
+    EXPECT_FALSE(parse_whole_number(text)) << text;
 }
 
 }  // namespace

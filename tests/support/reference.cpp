@@ -38,11 +38,24 @@ const std::vector<SmallCase>& small_cases() {
       {"biregular", jdm_of({{2, 3, 12}}), 1860, 1860, 286.222084, 286.222084},
       {"matching", jdm_of({{1, 1, 4}}), 105, 105, 120, 120},
       {"unique", jdm_of({{2, 3, 6}}), 1, 1, 0, 0},
-      {"mixed_a", jdm_of({{2, 3, 1}, {2, 6, 1}, {3, 3, 1}, {3, 4, 2}, {3, 5, 2}, {3, 6, 2}, {4, 4, 1}, {4, 5, 2}, {4, 6, 2}, {5, 6, 1}}),
+      {"mixed_a",
+       jdm_of({{2, 3, 1},
+               {2, 6, 1},
+               {3, 3, 1},
+               {3, 4, 2},
+               {3, 5, 2},
+               {3, 6, 2},
+               {4, 4, 1},
+               {4, 5, 2},
+               {4, 6, 2},
+               {5, 6, 1}}),
        72, 93, 336, 290.210703},
-      {"dense", jdm_of({{5, 6, 2}, {5, 7, 4}, {5, 8, 4}, {6, 7, 7}, {6, 8, 3}, {7, 7, 5}, {7, 8, 7}, {8, 8, 1}}), 576, 3312, 2520, 2520},
-      {"mixed_b", jdm_of({{3, 3, 1}, {3, 4, 5}, {3, 5, 2}, {4, 4, 4}, {4, 5, 3}}), 864, 3276, 450.602513, 288.018550},
-      {"mixed_c", jdm_of({{2, 4, 1}, {2, 5, 1}, {3, 4, 3}, {4, 4, 6}, {4, 5, 4}}), 770, 1070, 235.401275, 199.043580}};
+      {"dense", jdm_of({{5, 6, 2}, {5, 7, 4}, {5, 8, 4}, {6, 7, 7}, {6, 8, 3}, {7, 7, 5}, {7, 8, 7}, {8, 8, 1}}),
+       576, 3312, 2520, 2520},
+      {"mixed_b", jdm_of({{3, 3, 1}, {3, 4, 5}, {3, 5, 2}, {4, 4, 4}, {4, 5, 3}}), 864, 3276, 450.602513,
+       288.018550},
+      {"mixed_c", jdm_of({{2, 4, 1}, {2, 5, 1}, {3, 4, 3}, {4, 4, 6}, {4, 5, 4}}), 770, 1070, 235.401275,
+       199.043580}};
   return kCases;
 }
 
@@ -112,7 +125,8 @@ bool is_balanced_like(const Graph& like, const Edges& edges) {
     ++spectra[{classes[edge.v], classes[edge.u]}][edge.v];
   }
   return std::ranges::all_of(spectra, [&](const auto& side) {
-    const auto [least, most] = std::ranges::minmax_element(side.second, {}, [](const auto& entry) { return entry.second; });
+    const auto [least, most] =
+        std::ranges::minmax_element(side.second, {}, [](const auto& entry) { return entry.second; });
     return most->second - (side.second.size() == sizes[side.first.first] ? least->second : 0) <= 1;
   });
 }
@@ -121,7 +135,8 @@ bool realizes(const Graph& like, const Edges& edges, Space space) {
   const Graph simple(like.vertex_count(), edges);
   const auto classes = classes_of(like);
   return simple.edges().size() == edges.size() && simple.degrees() == like.degrees() &&
-         blocks_of(classes, edges) == blocks_of(classes, like.edges()) && (space == Space::kAll || is_balanced_like(like, edges));
+         blocks_of(classes, edges) == blocks_of(classes, like.edges()) &&
+         (space == Space::kAll || is_balanced_like(like, edges));
 }
 
 std::vector<Edges> all_realizations(const Graph& like, Space space) {
@@ -178,7 +193,9 @@ double chi_square_p(const std::vector<double>& counts, const std::vector<double>
   }
   double statistic = 0;
   for (const auto& [seen, expected] : cells) statistic += (seen - expected) * (seen - expected) / expected;
-  return cells.size() == 1 ? 1 : cdf(complement(boost::math::chi_squared(static_cast<double>(cells.size() - 1)), statistic));
+  return cells.size() == 1
+             ? 1
+             : cdf(complement(boost::math::chi_squared(static_cast<double>(cells.size() - 1)), statistic));
 }
 
 Tally::Tally(const std::vector<Edges>& states) : counts_(states.size() + 1) {
@@ -201,7 +218,9 @@ double Tally::p_against(std::vector<double> law) const {
   return chi_square_p(counts_, law);
 }
 
-double Tally::p_of_uniform() const { return p_against(std::vector(index_of_.size(), 1 / static_cast<double>(index_of_.size()))); }
+double Tally::p_of_uniform() const {
+  return p_against(std::vector(index_of_.size(), 1 / static_cast<double>(index_of_.size())));
+}
 
 Options options_for(Space space, Method method, u64 seed) {
   Options options(space);
@@ -220,7 +239,8 @@ std::string describe(Way way) { return std::string(name(way.space)).append(", ")
 
 Jdm rare_rows_jdm(u64 hub_degree) {
   const u64 shared = hub_degree - 1;
-  return jdm_of({{1, 2, 1}, {2, 3, 1}, {2, shared, shared}, {2, hub_degree, shared}, {1, 3, 2}, {1, hub_degree, 1}});
+  return jdm_of(
+      {{1, 2, 1}, {2, 3, 1}, {2, shared, shared}, {2, hub_degree, shared}, {1, 3, 2}, {1, hub_degree, 1}});
 }
 
 Graph twin_hubs_graph() {

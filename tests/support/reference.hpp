@@ -45,6 +45,13 @@ bool realizes(const Graph& like, const Edges& edges, Space space);
 std::vector<Edges> all_realizations(const Graph& like, Space space);
 u64 count_triangles(u32 vertices, const Edges& edges);
 
+/// Sanitizers look for faults in memory, for which fewer samples do as well.
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr u64 kSlowdown = 10;
+#else
+inline constexpr u64 kSlowdown = 1;
+#endif
+
 /// The limit on every p-value of these tests. They make a few hundred, so a right sampler passes them all with a
 /// probability above 0.999, whatever the seeds.
 inline constexpr double kLeastP = 1e-6;
@@ -76,10 +83,10 @@ struct Way {
   Space space;
   Method method;
 };
-inline constexpr std::array kAllWays{
-    Way{Space::kBalanced, Method::kFactor}, Way{Space::kBalanced, Method::kSweep}, Way{Space::kBalanced, Method::kSwap},
-    Way{Space::kBalanced, Method::kPaper},  Way{Space::kAll, Method::kSweep},      Way{Space::kAll, Method::kSwap},
-    Way{Space::kAll, Method::kPaper}};
+inline constexpr std::array kAllWays{Way{Space::kBalanced, Method::kFactor}, Way{Space::kBalanced, Method::kSweep},
+                                     Way{Space::kBalanced, Method::kSwap},   Way{Space::kBalanced, Method::kPaper},
+                                     Way{Space::kAll, Method::kSweep},       Way{Space::kAll, Method::kSwap},
+                                     Way{Space::kAll, Method::kPaper}};
 std::string describe(Way way);
 
 /// The paths of large graphs: hash sets, rows of several words and 32-bit indices; then lists, with many strands.

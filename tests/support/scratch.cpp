@@ -55,8 +55,10 @@ fs::path WithScratch::write(const std::string& name, const std::string& content)
 
 Finished WithScratch::shell(const std::string& command) const {
   fs::copy_file("examples/karate.edges", folder_ / "karate.edges", fs::copy_options::skip_existing);
-  const fs::path script = write(".command", fmt::format("cd '{}'\nPATH='{}':$PATH\n{}\n", folder_.string(), build_folder().string(), command));
-  const int status = std::system(fmt::format("bash '{0}' >'{0}.out' 2>'{0}.err' </dev/null", script.string()).c_str());  // NOLINT
+  const fs::path script = write(".command", fmt::format("cd '{}'\nPATH='{}':$PATH\n{}\n", folder_.string(),
+                                                        build_folder().string(), command));
+  const int status =
+      std::system(fmt::format("bash '{0}' >'{0}.out' 2>'{0}.err' </dev/null", script.string()).c_str());  // NOLINT
   return {WEXITSTATUS(status), read_file(folder_ / ".command.out"), read_file(folder_ / ".command.err")};
 }
 

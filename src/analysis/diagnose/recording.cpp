@@ -22,7 +22,7 @@ u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 s
   constexpr u64 kEdgesOnCpu = u64{1} << 24;
   constexpr u64 kEdgesOnGpu = u64{1} << 28;
   if (wanted == 0) {
-    const u64 fitting = (devices.front()->is_gpu() ? kEdgesOnGpu : kEdgesOnCpu) / (job.stubs().edge_count() + 1);
+    const u64 fitting = (devices.front()->gpu() ? kEdgesOnGpu : kEdgesOnCpu) / (job.stubs().edge_count() + 1);
     wanted = static_cast<u32>(std::clamp<u64>(std::bit_floor(fitting), 64, kUsualReplicas));
   }
   if (wanted < kFewestPerStart * starts)
@@ -103,7 +103,7 @@ void record(const Input& input, const Sampler::Prepared& prepared, const std::ve
     return record_chain(job, std::move(devices), starts, diagnosis, keep, monitor);
   }
   Execution execution = prepared.execution;
-  if (!devices.front()->is_gpu()) execution.device = "cpu";
+  if (!devices.front()->gpu()) execution.device = "cpu";
   record_factor(input, job, execution, starts, diagnosis, keep, monitor);
 }
 

@@ -205,6 +205,8 @@ WriteSummary write_ensemble(const Input& input, const Options& options, const fs
     fail("--first needs --seed, since it continues the samples of one seed");
   if (!write.edges && options.statistics.empty()) fail("--no-edges needs --stats, or nothing would be stored");
 
+  check_memory(input);
+
   std::optional<Owner> owner;
   if (cluster.rank == 0) owner.emplace(input, options, folder, write, observer);
   const std::string agreed = cluster.exchange(owner && cluster.size > 1 ? owner->manifest.to_json() : "").front();

@@ -29,8 +29,7 @@ class EdgeListReader {
       // Files that were joined end to end repeat their header.
       if (columns_.rows_before == 0 || !std::ranges::equal(row, columns_.header)) add(row);
     }
-    if (records_.empty() && !is_forced_)
-      fail("{} holds no edges; if that is meant, say --input-format edges", source_.name());
+    if (!is_forced_) refuse_stray_names();
     if (!columns_.header_is_certain && columns_.rows_before == 0) refuse_size_line();
     for (const char mark : marks_in_labels_) {
       if (!table_.skipped_tight_comment(mark)) continue;
@@ -61,6 +60,8 @@ class EdgeListReader {
     if (is_bipartite_) return labels_.token_of(side + std::string(label), source_);
     const VertexLabels::Token token = labels_.token_of(label, source_);
     if (!VertexLabels::is_name(token)) return token;
+    if (first_name_.empty() && labels_.name_count() < 8 && !real_number(label))
+      first_name_ = source_.place() + ": " + excerpt(label);
     if ((label.front() == '#' || label.front() == '%') &&
         marks_in_labels_.find(label.front()) == std::string::npos) {
       marks_in_labels_ += label.front();
@@ -97,6 +98,22 @@ class EdgeListReader {
     widest_ = std::max(widest_, row.size());
   }
 
+  /// A few names among numbers are most likely "NA" or a typing error, which would silently become a vertex.
+  void refuse_stray_names() const {
+    constexpr usize kMostStrays = 3;
+    const auto is_numeric = [](const auto& edge) {
+      return !VertexLabels::is_name(edge.u) && !VertexLabels::is_name(edge.v);
+    };
+    if (first_name_.empty() || labels_.name_count() > kMostStrays ||
+        static_cast<usize>(std::ranges::count_if(records_, is_numeric)) <= 3 * records_.size() / 4) {
+      return;
+    }
+    fail(
+        "{} stands among vertices that are numbers, so it may be a missing value. Remove it, or say "
+        "--input-format edges if it is a vertex",
+        first_name_);
+  }
+
   /// Some files open with their numbers of vertices and edges, which look just like an edge.
   void refuse_size_line() const {
     if (records_.size() < 4 || records_[0].v != records_.size() - 1) return;
@@ -121,6 +138,7 @@ class EdgeListReader {
   VertexLabels labels_;
   Records records_;
   std::string marks_in_labels_;
+  std::string first_name_;  ///< With its place.
   usize last_width_ = 0;
   usize widest_ = 0;
   bool third_is_number_ = false;

@@ -37,8 +37,8 @@ u32 GraphBuilder::declared_vertices(std::string_view text) const {
   const auto count = whole_number(text);
   if (!count) source_.fail_here("{} is not a number of vertices", excerpt(text));
   if (const u64 limit = std::min(source_.limits().declared_vertices, kMaxVertices); *count > limit) {
-source_.fail_here("{} vertices are past the limit of {}", excerpt(text), limit);
-}
+    source_.fail_here("{} vertices are past the limit of {}", excerpt(text), limit);
+  }
   require_memory(*count * (sizeof(std::string) + 24), fmt::format("a graph of {} vertices", *count));
   return static_cast<u32>(*count);
 }

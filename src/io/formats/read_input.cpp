@@ -102,6 +102,7 @@ std::vector<std::string> reading_notes(const Input& input) {
       if (count > 0) notes.push_back(fmt::format("dropped {} {}{}", count, kind, count == 1 ? "" : "s"));
     }
   }
+  if (input.jdm().edge_count() == 0) notes.emplace_back("the input has no edges");
   for (const std::string& what : input.ignored) notes.push_back("ignored " + what);
   return notes;
 }

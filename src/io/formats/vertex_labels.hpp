@@ -20,6 +20,7 @@ class VertexLabels {
     return kNameBit | names_.index_of(label, source);
   }
 
+  [[nodiscard]] usize name_count() const { return names_.size(); }
   static bool is_name(Token token) { return (token & kNameBit) != 0; }
 
   /// Fills the builder's edges, and returns the graph.

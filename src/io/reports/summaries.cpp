@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/counters_json.hpp"
 #include "io/ensemble/disk.hpp"
+#include "io/reports/common.hpp"
 #include "jdmix/files.hpp"
 #include "jdmix/reports.hpp"
 #include "support/fail.hpp"
@@ -48,6 +50,10 @@ std::string to_text(const Counters& counters) {
       counters.proposals(), counters.accepted(), counters.within_block, counters.between_blocks,
       counters.same_vertex, counters.loop, counters.edge_exists, counters.balance);
 }
+
+std::string to_json(const Counters& counters) { return counters_json(counters).dump(); }
+
+std::string to_json(const Plan& plan) { return plan_json(plan).dump(); }
 
 std::string to_text(const Verification& verification) {
   constexpr usize kMostShown = 20;

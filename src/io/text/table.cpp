@@ -1,6 +1,7 @@
 #include "io/text/table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "io/text/words.hpp"
@@ -12,8 +13,11 @@ constexpr usize kPreviewBytes = usize{1} << 16;
 constexpr usize kPreviewRows = 400;
 constexpr usize kMostFields = usize{1} << 20;
 
+/// A spreadsheet's error values start with # too, but stand for data that is missing.
 bool starts_comment(std::string_view line) {
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
+  constexpr std::array kErrors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::none_of(kErrors, [&](const char* error) { return line.starts_with(error); });
 }
 
 /// True for text that a spreadsheet would run, however many apostrophes already shield it.
@@ -170,7 +174,8 @@ bool TableReader::next(Row& row) {
 
 std::string csv_field(std::string_view label) {
   const bool is_negative_number = label.starts_with('-') && plain_number(label.substr(1));
-  const std::string text = std::string(looks_like_formula(label) && !is_negative_number ? 1 : 0, '\'').append(label);
+  const std::string text =
+      std::string(looks_like_formula(label) && !is_negative_number ? 1 : 0, '\'').append(label);
   const bool needs_quotes = text.find_first_of(",;|\t\"\r\n") != std::string::npos || trim(text) != text ||
                             starts_comment(text) || text.starts_with('{');
   return needs_quotes ? in_quotes(text) : text;

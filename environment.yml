@@ -1,0 +1,19 @@
+# For users without root: conda env create -f environment.yml && conda activate jdmix
+# Add cuda-toolkit for the GPU, and openmpi for MPI.
+name: jdmix
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - cli11
+  - eigen
+  - expat
+  - fmt
+  - gmock
+  - gtest
+  - libboost-headers
+  - nlohmann_json
+  - xxhash
+  - zlib

@@ -1,0 +1,86 @@
+"""The options that all calls share, and their progress."""
+
+from __future__ import annotations
+
+import logging
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypedDict
+
+from jdmix import _core
+
+Space = Literal["balanced", "all"]
+LOGGER = logging.getLogger("jdmix")
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that the sampling calls share. Each is the command-line option of that name."""
+
+    method: Literal["factor", "sweep", "swap", "paper"] | None
+    tolerance: float
+    steps: int | float | None
+    steps_per_edge: float | None
+    seed: int | None
+    device: str
+    threads: int | None
+    steps_per_launch: int | None
+    colors: Any
+    quiet: bool
+
+
+def whole(name: str, value: Any, least: int = 0, bits: int = 64) -> int:
+    """Accept 1e6 too, and refuse what the native call would only meet with a list of its signatures."""
+    try:
+        if value == int(value) and least <= int(value) < 2**bits:
+            return int(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _core.InputError(f"{name} needs a whole number from {least} to {2**bits - 1}, not {value!r}")
+
+
+def native_options(space: Space | None, settings: Settings, statistics: Sequence[str] = ()) -> _core.Options:
+    if unknown := settings.keys() - Settings.__annotations__.keys():
+        raise TypeError(f"there is no setting {min(unknown)!r}; choose from {', '.join(Settings.__annotations__)}")
+    steps, seed = settings.get("steps"), settings.get("seed")
+    return _core.Options(
+        space or "",
+        settings.get("method"),
+        settings.get("tolerance", 0.001),
+        None if steps is None else str(whole("steps", steps, bits=120)),
+        settings.get("steps_per_edge"),
+        None if seed is None else whole("seed", seed),
+        statistics,
+        settings.get("device", "auto"),
+        whole("threads", settings.get("threads") or 0, bits=32),
+        whole("steps_per_launch", settings.get("steps_per_launch") or 0),
+    )
+
+
+@contextmanager
+def observing(quiet: bool = False) -> Iterator[_core.Observer]:
+    """Show a call that takes over a second on one line in a terminal or notebook, and once a minute elsewhere."""
+    is_live = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    due = time.monotonic() + (1 if is_live else 60)
+    width = 0
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal due, width
+        if quiet or done == total or time.monotonic() < due:
+            return
+        due = time.monotonic() + (0.2 if is_live else 60)
+        line = f"jdmix: {stage}: {done} of {total}"
+        width = max(width, len(line))
+        print(line.ljust(width), end="\r" if is_live else "\n", file=sys.stderr, flush=True)
+
+    try:
+        yield _core.Observer(show, _log_note)
+    finally:
+        if is_live and width:
+            print(" " * width, end="\r", file=sys.stderr, flush=True)
+
+
+def _log_note(note: str) -> None:
+    """The device and the plan are routine. Python shows the other notes even where logging is not set up."""
+    LOGGER.log(logging.INFO if note.startswith(("device:", "space ")) else logging.WARNING, "jdmix: %s", note)

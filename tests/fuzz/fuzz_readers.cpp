@@ -1,0 +1,49 @@
+// A libFuzzer target for each reader. JDMIX_FUZZ names it: an input format, or one of the others below.
+// scripts/fuzz runs them all. A clear refusal is a pass; a crash, a sanitizer's report or a hang is a finding.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "io/ensemble/npy.hpp"
+#include "io/ensemble/tables.hpp"
+#include "io/formats/readers.hpp"
+
+namespace jdmix {
+namespace {
+
+void read_as(const std::string& target, std::string_view bytes) {
+  if (target == "manifest") return static_cast<void>(Manifest::from_json(bytes).to_json());
+  if (target == "npy") return static_cast<void>(npy_data(bytes, "<u2", {3, 78, 2}));
+
+  static const int kFile = memfd_create("input", 0);
+  if (ftruncate(kFile, 0) != 0 || pwrite(kFile, bytes.data(), bytes.size(), 0) < 0) std::abort();
+  const std::string path = "/proc/self/fd/" + std::to_string(kFile);
+  if (target == "vertices") return static_cast<void>(read_vertices(path));
+  if (target == "stats") return static_cast<void>(read_statistics(path, 2));
+
+  // A file may rightly declare millions of vertices, but building them would take all the fuzzer's time.
+  ReadOptions options;
+  options.limits.declared_vertices = 10'000;
+  options.limits.total_bytes = u64{1} << 20;
+  if (target == "colors") {
+    TextSource source(path, options.limits);
+    return static_cast<void>(read_colors(source, Graph(3, {{0, 1}})));
+  }
+  options.format = target == "detected" ? "" : target;
+  std::ignore = read_input(path, options);
+}
+
+}  // namespace
+}  // namespace jdmix
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data,
+                                      std::size_t size) {        // NOLINT(readability-identifier-naming)
+  static const char* const kTarget = std::getenv("JDMIX_FUZZ");  // NOLINT(concurrency-mt-unsafe)
+  try {
+    jdmix::read_as(kTarget != nullptr ? kTarget : "detected", {data, size});
+  } catch (const jdmix::InputError&) {  // NOLINT(bugprone-empty-catch)
+  }
+  return 0;
+}
