@@ -1,47 +1,9 @@
 // GML: nested lists of keys and values.
-#include <array>
-#include <boost/locale/utf.hpp>
-#include <charconv>
-
 #include "io/formats/declared_vertices.hpp"
 #include "io/formats/readers.hpp"
 
 namespace jdmix {
 namespace {
-
-/// The code point of a character entity's body, such as "amp" or "#38".
-std::optional<u32> entity_value(std::string_view body) {
-  using Named = std::pair<std::string_view, u32>;
-  for (const auto& [name, code] : std::array{Named{"amp", '&'}, Named{"lt", '<'}, Named{"gt", '>'},
-                                             Named{"quot", '"'}, Named{"apos", '\''}}) {
-    if (body == name) return code;
-  }
-  if (!body.starts_with('#')) return std::nullopt;
-  const bool is_hex = body.starts_with("#x") || body.starts_with("#X");
-  body.remove_prefix(is_hex ? 2 : 1);
-  u32 code = 0;
-  const auto [end, error] = std::from_chars(body.data(), body.data() + body.size(), code, is_hex ? 16 : 10);
-  const bool is_valid =
-      error == std::errc() && end == body.data() + body.size() && boost::locale::utf::is_valid_codepoint(code);
-  return is_valid ? std::optional(code) : std::nullopt;
-}
-
-std::string decode_entities(std::string_view text) {
-  constexpr usize kLongestEntity = 10;
-  std::string decoded;
-  for (usize at = 0; at < text.size(); ++at) {
-    const usize length = text[at] == '&' ? text.substr(at, kLongestEntity).find(';') : std::string_view::npos;
-    const auto code =
-        length == std::string_view::npos ? std::nullopt : entity_value(text.substr(at + 1, length - 1));
-    if (code) {
-      boost::locale::utf::utf_traits<char>::encode(*code, std::back_inserter(decoded));
-      at += length;
-    } else {
-      decoded += text[at];
-    }
-  }
-  return decoded;
-}
 
 /// Works on pieces of text, not lines, since a whole graph may stand on one line.
 class Tokens {

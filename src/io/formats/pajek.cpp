@@ -73,7 +73,7 @@ class PajekReader {
     if (rest.starts_with('"')) {
       const usize close = rest.find('"', 1);
       if (close == std::string_view::npos) source_.fail_here("a quote is never closed");
-      name = rest.substr(1, close - 1);
+      name = decode_entities(rest.substr(1, close - 1));
     } else {
       name = take_word(rest);
     }

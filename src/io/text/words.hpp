@@ -47,6 +47,8 @@ std::optional<double> real_number(std::string_view text);
 
 std::string lowercase(std::string_view text);
 bool is_utf8(std::string_view text);
+/// Replaces "&amp;", "&#233;" and their like, as GML and Pajek files have them.
+std::string decode_entities(std::string_view text);
 
 /// The start of a user's text, safe to show on a terminal.
 std::string excerpt(std::string_view text);
