@@ -75,7 +75,7 @@ def run_sample(jdmix: Path, *words: object, launcher: Sequence[str] = ()) -> tup
     with tempfile.TemporaryDirectory() as folder:
         command = [
             *launcher,
-            jdmix,
+            str(jdmix),
             "sample",
             *map(str, words),
             "--seed",

@@ -28,7 +28,7 @@ struct CudaTeam {
     __device__ T& operator[](u32 /*id*/) { return value; }
   };
 
-  [[nodiscard]] __device__ u32 size() const { return blockDim.x; }
+  [[nodiscard]] static __device__ u32 size() { return blockDim.x; }
 
   template <class Phase>
   __device__ __forceinline__ void each(const Phase& phase) const {

@@ -51,7 +51,7 @@ NullTest test_against_null(std::string name, double observed, std::vector<double
     test.reason = "one sample has no spread";
   } else if (most - least <= kRounding * std::abs(mean)) {
     test.sd = 0;
-    test.reason = "it does not vary: every sample has the same value";
+    test.reason = "it does not vary among the samples";
   } else {
     const double sd = std::sqrt(variance_of(null));
     test.sd = sd;

@@ -17,8 +17,8 @@ namespace {
 /// for a batch script, which runs once.
 long announced_ranks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name))
-      return std::strtol(value, nullptr, 10);  // NOLINT(concurrency-mt-unsafe)
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+    if (value != nullptr) return std::strtol(value, nullptr, 10);
   }
   return 1;
 }

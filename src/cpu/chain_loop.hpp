@@ -17,8 +17,8 @@ constexpr u64 kCachedWords = u64{1} << 19;
 struct Chunk {
   static constexpr u32 kLookAhead = 8;
 
-  u32 first[kChunkSteps + 3 * kLookAhead] = {};
-  u32 second[kChunkSteps + 3 * kLookAhead] = {};
+  u32 first[kChunkSteps + 3 * kLookAhead];
+  u32 second[kChunkSteps + 3 * kLookAhead];
 
   JDMIX_HD StubPair operator[](u32 index) const { return {first[index], second[index]}; }
 };
@@ -94,9 +94,13 @@ JDMIX_HD void prefetch(const State& replica, const Chunk& chunk, u32 index) {
 /// A function of its own, so that the loop has all the registers.
 template <bool kPrefetches, class State>
 __attribute__((noinline)) void make_steps(const State replica, const Chunk& chunk, u32 count, Outcome* outcomes) {
+  const StubTables& tables = replica.tables;
   for (u32 index = 0; index < count; ++index) {
     if constexpr (kPrefetches) prefetch(replica, chunk, index);
-    outcomes[index] = replica.step(chunk[index]);
+    const StubPair pair = chunk[index];
+    const bool is_diagonal = (tables.sides[tables.side_of[pair.first]].diagonal |
+                              tables.sides[tables.side_of[pair.second]].diagonal) != 0;
+    outcomes[index] = is_diagonal ? replica.step(pair) : replica.template step<false>(pair);
   }
 }
 
@@ -112,6 +116,7 @@ void chain_loop(const ChainTables tables, u32* state, RandomStream stream, StepR
     if (step % (u64{kChunkSteps} << 8) == 0) throw_if_stopped(stop);
     const auto count = static_cast<u32>(smaller(range.end - step, kChunkSteps - step % kChunkSteps));
     draw_chunk(tables, stream, proposals, step, count, pairs);
+    for (u32 at = count; at < count + 3 * Chunk::kLookAhead; ++at) pairs.first[at] = pairs.second[at] = 0;
     tables.state_words > kCachedWords ? make_steps<true>(replica, pairs, count, outcomes)
                                       : make_steps<false>(replica, pairs, count, outcomes);
     for (u32 kind = 0; kind < kOutcomes; ++kind) {

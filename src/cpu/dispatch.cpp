@@ -2,10 +2,6 @@
 
 namespace jdmix {
 
-Routines routines_baseline();
-Routines routines_avx2();
-Routines routines_avx512();
-
 const std::vector<Routines>& available_routines() {
   static const std::vector<Routines> kAvailable = [] {
     std::vector<Routines> found;

@@ -40,6 +40,10 @@ struct Routines {
   void (*sample_matrices)(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop);
 };
 
+Routines routines_baseline();
+Routines routines_avx2();
+Routines routines_avx512();
+
 /// The forms that this processor can run, the fastest first.
 const std::vector<Routines>& available_routines();
 

@@ -12,7 +12,7 @@ template <class Lanes>
 void sample_matrix(const FactorTables& tables, u32 index, const LaneGroup& group, u32 first_member, u32 members,
                    const std::stop_token& stop) {
   using Word = Lanes::Word;
-  constexpr u32 kWidth = sizeof(Word) / sizeof(u32);
+  constexpr u32 kWidth = Lanes::kCount;
   const AuxiliaryMatrix matrix = tables.matrices[index];
   const u64 first_replica = group.first_replica + first_member;
   Word* rows = reinterpret_cast<Word*>(group.rows);

@@ -22,6 +22,7 @@ constexpr const char* kInstructionSet = "128-bit vectors";
 #endif
 
 struct VectorLanes {
+  static constexpr u32 kCount = kLanes;
   using Word = u32 __attribute__((vector_size(4 * kLanes)));
 
   static JDMIX_HD Word count_ones(Word word) {

@@ -67,12 +67,12 @@ class ChainExecutor : public Executor {
   virtual void load(u32 first_slot, u32 count, const std::vector<u32>& state) = 0;
 
  protected:
-  virtual void reset(u32 count) = 0;
-  virtual void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) = 0;
-
   const Job& job_;
 
  private:
+  virtual void reset(u32 count) = 0;
+  virtual void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) = 0;
+
   u64 first_replica_ = 0;
   Steps elapsed_ = 0;
   std::vector<StepRange> ranges_;

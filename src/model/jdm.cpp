@@ -8,7 +8,6 @@
 #include "jdmix/limits.hpp"
 #include "model/partition.hpp"
 #include "support/fail.hpp"
-#include "support/machine.hpp"
 
 namespace jdmix {
 namespace {
@@ -55,13 +54,7 @@ EntryMap merge_entries(const std::vector<JdmEntry>& entries) {
 Jdm::Jdm(const Graph& graph) : color_names_(graph.vertices().color_names) {
   const Partition partition(graph);
   classes_ = partition.classes;
-  require_memory(2 * sizeof(Edge) * graph.edges().size(), "sorting the edges into blocks");
-  for (const Edge& edge : partition.sorted_by_block(graph.edges())) {
-    const u32 a = partition.class_of[edge.u];
-    const u32 b = partition.class_of[edge.v];
-    if (blocks_.empty() || blocks_.back().a != a || blocks_.back().b != b) blocks_.push_back({a, b, 0});
-    ++blocks_.back().edges;
-  }
+  blocks_ = partition.blocks_of(graph.edges());
 }
 
 Jdm::Jdm(const std::vector<JdmEntry>& entries) {
@@ -84,8 +77,7 @@ Jdm::Jdm(const std::vector<JdmEntry>& entries) {
            counted(ends, "edge end", "edge ends"), key.first);
     }
     index_of[key] = static_cast<u32>(classes_.size());
-    const auto color =
-        std::lower_bound(color_names_.begin(), color_names_.end(), key.second) - color_names_.begin();
+    const auto color = std::ranges::lower_bound(color_names_, key.second) - color_names_.begin();
     classes_.push_back({static_cast<u32>(key.first), static_cast<u32>(color), static_cast<u32>(ends / key.first)});
   }
   if (vertex_count() > kMaxVertices) fail("{} vertices are past the limit of {}", vertex_count(), kMaxVertices);

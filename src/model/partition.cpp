@@ -56,13 +56,43 @@ Partition Partition::of(const Input& input) {
   return graph ? Partition(*graph) : Partition(input.jdm());
 }
 
-std::vector<Edge> Partition::sorted_by_block(std::vector<Edge> edges) const {
-  for (Edge& edge : edges) {
-    const bool flipped = class_of[edge.u] > class_of[edge.v];
-    edge = {flipped ? edge.v : edge.u, flipped ? edge.u : edge.v};
+std::vector<Block> Partition::blocks_of(const std::vector<Edge>& edges) const {
+  std::vector<Block> blocks;
+  const auto count = static_cast<u32>(classes.size());
+  if (has_few_classes(edges)) {
+    std::vector<u32> table(usize{count} * count);
+    for (const Edge& edge : edges) ++table[usize{class_of[edge.u]} * count + class_of[edge.v]];
+    for (u32 a = 0; a < count; ++a) {
+      for (u32 b = a; b < count; ++b) {
+        const u32 both_ways = table[usize{a} * count + b] + (a == b ? 0 : table[usize{b} * count + a]);
+        if (both_ways > 0) blocks.push_back({a, b, both_ways});
+      }
+    }
+    return blocks;
   }
-  counting_sort(edges, classes.size(), [&](const Edge& edge) { return class_of[edge.v]; });
-  counting_sort(edges, classes.size(), [&](const Edge& edge) { return class_of[edge.u]; });
+  for (const Edge& edge : sorted_by_block(edges)) {
+    const u32 a = class_of[edge.u];
+    const u32 b = class_of[edge.v];
+    if (blocks.empty() || blocks.back().a != a || blocks.back().b != b) blocks.push_back({a, b, 0});
+    ++blocks.back().edges;
+  }
+  return blocks;
+}
+
+std::vector<Edge> Partition::sorted_by_block(std::vector<Edge> edges) const {
+  require_memory(sizeof(Edge) * edges.size(), "sorting the edges into blocks");
+  for (Edge& edge : edges) {
+    const Vertex exchange = class_of[edge.u] > class_of[edge.v] ? edge.u ^ edge.v : 0;
+    edge = {edge.u ^ exchange, edge.v ^ exchange};
+  }
+  const usize count = classes.size();
+  if (has_few_classes(edges)) {
+    counting_sort(edges, count * count,
+                  [&](const Edge& edge) { return class_of[edge.u] * count + class_of[edge.v]; });
+  } else {
+    counting_sort(edges, count, [&](const Edge& edge) { return class_of[edge.v]; });
+    counting_sort(edges, count, [&](const Edge& edge) { return class_of[edge.u]; });
+  }
   return edges;
 }
 

@@ -17,6 +17,12 @@ struct Partition {
   explicit Partition(const Jdm& jdm);
   static Partition of(const Input& input);
 
+  [[nodiscard]] std::vector<Block> blocks_of(const std::vector<Edge>& edges) const;
+  /// True if a table of all pairs of classes is no larger than the edges.
+  [[nodiscard]] bool has_few_classes(const std::vector<Edge>& edges) const {
+    return classes.size() * classes.size() <= 2 * edges.size();
+  }
+
   /// The edges in the order of `Jdm::blocks()`, each as the local indices of its ends in the classes a and b.
   [[nodiscard]] std::vector<Edge> local_edges(const std::vector<Edge>& edges) const;
   /// The inverse of `local_edges`.

@@ -17,9 +17,9 @@ struct alignas(32) Side {
   u32 class_end;
   u32 diagonal;
 
-  template <class Cell>
+  template <class Cell, bool kMayBeDiagonal = true>
   [[nodiscard]] JDMIX_HD Cell cell(u32 own, u32 far) const {
-    const u32 exchange = (own ^ far) & (0 - (diagonal & static_cast<u32>(own > far)));
+    const u32 exchange = kMayBeDiagonal ? (own ^ smaller(own, far)) & (0 - diagonal) : 0;
     return Cell{own ^ exchange} * own_stride + Cell{far ^ exchange} * far_stride;
   }
 };

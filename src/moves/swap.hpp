@@ -50,27 +50,29 @@ struct Replica {
   JDMIX_HD Replica(const StubTables& stub_tables, u32* state, u32 set_words)
       : tables(stub_tables), words(state), owner(reinterpret_cast<Index*>(state + set_words)) {}
 
+  /// A caller that knows that neither edge lies in a diagonal block can spare a third of the work.
+  template <bool kMayBeDiagonal = true>
   [[nodiscard]] JDMIX_HD Move propose(StubPair stubs) const {
     Move move{};
     move.stubs = stubs;
     move.side[0] = tables.side_of[stubs.first];
     move.side[1] = tables.side_of[stubs.second];
-    const Side first = tables.sides[move.side[0]];
-    const Side second = tables.sides[move.side[1]];
+    const Side& first = tables.sides[move.side[0]];
+    const Side& second = tables.sides[move.side[1]];
     const u32 a = move.a = owner[stubs.first];
     const u32 b = move.b = owner[stubs.second];
     const u32 w = owner[stubs.first + first.twin_shift];
     const u32 r = owner[stubs.second + second.twin_shift];
     move.edges[0] = first.edges;
     move.edges[1] = second.edges;
-    move.old_edge[0] = first.cell<Cell>(a, w);
-    move.old_edge[1] = second.cell<Cell>(b, r);
-    move.new_edge[0] = first.cell<Cell>(b, w);
-    move.new_edge[1] = second.cell<Cell>(a, r);
+    move.old_edge[0] = first.cell<Cell, kMayBeDiagonal>(a, w);
+    move.old_edge[1] = second.cell<Cell, kMayBeDiagonal>(b, r);
+    move.new_edge[0] = first.cell<Cell, kMayBeDiagonal>(b, w);
+    move.new_edge[1] = second.cell<Cell, kMayBeDiagonal>(a, r);
     move.between_blocks = first.block != second.block;
-    const bool twins = stubs.first + first.twin_shift == stubs.second;
+    const bool twins = kMayBeDiagonal && stubs.first + first.twin_shift == stubs.second;
     move.neutral = (a == b) | twins | (!move.between_blocks & (w == r));
-    move.makes_loop = ((first.diagonal != 0) & (b == w)) | ((second.diagonal != 0) & (a == r));
+    move.makes_loop = kMayBeDiagonal && ((first.diagonal & u32{b == w}) | (second.diagonal & u32{a == r})) != 0;
     if constexpr (kBalanced) {
       const SideClass& own = tables.side_classes[move.side[0]];
       const u32 j = own.column;
@@ -130,8 +132,9 @@ struct Replica {
   }
 
   /// One step of a chain. A refused proposal is a step too: skipping it would bias the law.
-  JDMIX_HD Outcome step(StubPair stubs) const {
-    const Move move = propose(stubs);
+  template <bool kMayBeDiagonal = true>
+  [[nodiscard]] JDMIX_HD Outcome step(StubPair stubs) const {
+    const Move move = propose<kMayBeDiagonal>(stubs);
     const Outcome outcome = judge(move);
     apply<Alone>(move, outcome);
     return outcome;

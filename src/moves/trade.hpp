@@ -9,6 +9,7 @@
 namespace jdmix {
 
 struct OneLane {
+  static constexpr u32 kCount = 1;
   using Word = u32;
   static JDMIX_HD Word count_ones(Word word) { return jdmix::count_ones(word); }
   static JDMIX_HD bool any(Word word) { return word != 0; }

@@ -35,7 +35,7 @@ void run_backward(const ChainLayout& layout, u32* state, Steps steps, u64 seed, 
     using Proposals = Kind::Proposals;
     const typename Kind::State replica(tables.stubs, state, tables.set_words);
     for (u64 step = count; step-- > 0;) {
-      replica.step(
+      std::ignore = replica.step(
           Proposals(tables, step).draw(tables, stream, step, stream.block(step / Proposals::kStepsPerBlock)));
       if (step % (u64{1} << 16) == 0) monitor.report({"finding the hub", count - step, count});
     }

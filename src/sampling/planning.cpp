@@ -67,11 +67,12 @@ Plan resolve(const Options& options) {
   const bool has_launches = options.execution.steps_per_launch > 0;
   const Method fastest = options.space == Space::kBalanced ? Method::kFactor : Method::kSweep;
   plan.method = options.method.value_or(has_launches ? Method::kSwap : fastest);
-  if (!(options.tolerance >= 1e-30 && options.tolerance < 1)) {
+  if (std::isnan(options.tolerance) || options.tolerance < 1e-30 || options.tolerance >= 1) {
     fail("--tolerance must be below 1 and at least 1e-30, not {}", options.tolerance);
   }
   if (options.steps && options.steps_per_edge) fail("give --steps or --steps-per-edge, not both");
-  if (const auto per_edge = options.steps_per_edge; per_edge && !(*per_edge >= 0 && *per_edge <= 1e27)) {
+  if (const auto per_edge = options.steps_per_edge;
+      per_edge && (std::isnan(*per_edge) || *per_edge < 0 || *per_edge > 1e27)) {
     fail("--steps-per-edge must lie between 0 and 1e27, not {}", *per_edge);
   }
   if (plan.method == Method::kFactor) {

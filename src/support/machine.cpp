@@ -91,7 +91,7 @@ void require_memory(u64 bytes, std::string_view purpose) {
 std::string format_bytes(double bytes) {
   constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB"};
   usize unit = 0;
-  for (bytes /= 1024; bytes >= 1024 && unit + 1 < kUnits.size(); bytes /= 1024) ++unit;
+  while ((bytes /= 1024) >= 1024 && unit + 1 < kUnits.size()) ++unit;
   return fmt::format("{:.1f} {}", bytes, kUnits[unit]);
 }
 

@@ -60,7 +60,8 @@ TEST(Statistics, EqualBruteForceOnEverySample) {
   for (u32 trial = 0; trial < 40; ++trial) {
     const Graph graph =
         with_random_colors(random_graph(12 + trial / 3, 0.12 + 0.08 * (trial % 8), random), 1 + trial % 2, random);
-    Options options = options_for(kAllWays[4 * (trial % 2)].space, kAllWays[4 * (trial % 2)].method, trial);
+    Options options =
+        options_for(kAllWays[usize{4} * (trial % 2)].space, kAllWays[usize{4} * (trial % 2)].method, trial);
     options.statistics = statistic_names();
     const Sampler sampler(Input(graph), options);
     const std::vector<std::string> columns = sampler.statistic_columns();

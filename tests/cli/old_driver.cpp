@@ -1,4 +1,4 @@
-extern "C" int cuDriverGetVersion(int* version) {  // NOLINT(readability-identifier-naming)
+extern "C" int cuDriverGetVersion(int* version) {
   *version = 11'040;
   return 0;
 }

@@ -38,8 +38,7 @@ void read_as(const std::string& target, std::string_view bytes) {
 }  // namespace
 }  // namespace jdmix
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data,
-                                      std::size_t size) {        // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const char* const kTarget = std::getenv("JDMIX_FUZZ");  // NOLINT(concurrency-mt-unsafe)
   try {
     jdmix::read_as(kTarget != nullptr ? kTarget : "detected", {data, size});

@@ -145,7 +145,7 @@ std::vector<State> outcomes_of_trade(const State& state, u32 a, u32 b, u32 lengt
       const u32 other = b + (entry + shift) % length;
       if (holds(b, state[a + entry]) || holds(a, state[other])) continue;
       for (usize index = 0, count = outcomes.size(); index < count; ++index) {
-        State& swapped = outcomes.emplace_back(State(outcomes[index]));
+        State& swapped = outcomes.emplace_back(outcomes[index]);
         std::swap(swapped[a + entry], swapped[other]);
       }
     }

@@ -1,6 +1,7 @@
 // Files and processes for tests.
 #pragma once
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -42,7 +43,7 @@ class WithScratch : public testing::Test {
   WithScratch();
   ~WithScratch() override;
 
-  fs::path write(const std::string& name, const std::string& content) const;
+  fs::path write(const std::string& name, const std::string& content) const;  // NOLINT(modernize-use-nodiscard)
   /// Runs a shell command in the folder, with the built `jdmix` on the path and the example as karate.edges.
   [[nodiscard]] Finished shell(const std::string& command) const;
 

@@ -57,9 +57,10 @@ void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) 
                        fmt::format("{} drifts after the run length ({:.1f} standard errors, limit {:.1f})",
                                    quantity.name, t, t_limit));
     }
-    if (!quantity.exact_mean) continue;
+    if (!quantity.exact_mean.has_value()) continue;
+    const double exact_mean = quantity.exact_mean.value_or(0);
     const double mean = mean_of(quantity.at_run_length);
-    const double miss = std::abs(mean - *quantity.exact_mean);
+    const double miss = std::abs(mean - exact_mean);
     // A count that is rarely moved may show no spread in a sample, but cannot have less than its mean's miss.
     if (const double t =
             miss / std::sqrt(std::max(variance_of(quantity.at_run_length), std::min(miss, 0.25)) / replicas);
@@ -67,7 +68,7 @@ void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) 
       failures.emplace(
           t / t_limit,
           fmt::format("{} is {:.6g}, and its exact mean is {:.6g} ({:.1f} standard errors, limit {:.1f})",
-                      quantity.name, mean, *quantity.exact_mean, t, t_limit));
+                      quantity.name, mean, exact_mean, t, t_limit));
     }
   }
   for (const auto& [excess, text] : failures) diagnosis.failures.push_back(text);

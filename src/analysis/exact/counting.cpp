@@ -54,7 +54,7 @@ class Counter {
   }
 
   Count multiply(const Count& a, const Count& b) {
-    spend(a.backend().size() * b.backend().size());
+    spend(u64{1} * a.backend().size() * b.backend().size());
     return a * b;
   }
 

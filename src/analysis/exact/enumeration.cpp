@@ -105,18 +105,18 @@ class Search {
 };
 
 /// Checked before anything of the size of the graph is built.
-const Input& within_limits(const Input& input) {
+Partition partition_within_limits(const Input& input) {
   const Jdm& jdm = input.jdm();
   u64 cells = 0;
   for (const Block& block : jdm.blocks()) cells += block.edges < jdm.pairs(block) ? jdm.pairs(block) : 0;
   if (cells > kMaxCells) refuse(kMaxCells, "pairs of vertices that may or may not be joined");
-  return input;
+  return Partition::of(input);
 }
 
 }  // namespace
 
 ExactChain::Enumeration::Enumeration(const Input& input, Space space, Method method, Monitor& monitor)
-    : partition(Partition::of(within_limits(input))),
+    : partition(partition_within_limits(input)),
       layout(input.jdm(), space, {}),
       start(chain_start(input, partition, space, monitor)) {
   const Jdm& jdm = input.jdm();

@@ -99,13 +99,9 @@ bool is_matrix(const TableReader& table) {
   }
   constexpr usize kWiderThanAnyEdgeList = 32;
   const bool is_square = rows.size() == width || (width > 3 && rows.size() + 1 == width);
-  const bool has_empty_diagonal = is_square && [&] {
-    const usize shift = width - rows.size();
-    for (usize row = 1; row < rows.size(); ++row) {
-      if (real_number(rows[row][row + shift]) != 0.0) return false;
-    }
-    return true;
-  }();
+  bool has_empty_diagonal = is_square;
+  for (usize row = 1; has_empty_diagonal && row < rows.size(); ++row)
+    has_empty_diagonal = real_number(rows[row][row + width - rows.size()]) == 0.0;
   if (width >= kWiderThanAnyEdgeList && (is_binary || rows.size() <= width)) return true;
   return width >= 3 && table.preview_is_whole() && is_square && (is_binary || has_empty_diagonal);
 }

@@ -46,7 +46,7 @@ class Tokens {
     while (has_more()) {
       usize length = 0;
       while (length < piece_.size() && !ends(piece_[length])) ++length;
-      text.append(piece_.data(), length);
+      text.append(piece_.substr(0, length));
       piece_.remove_prefix(length);
       if (text.size() > source_.limits().line_bytes)
         source_.fail_here("a word is longer than the limit for a line");

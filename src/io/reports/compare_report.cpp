@@ -14,7 +14,7 @@ std::vector<std::string> reasons_of(const Comparison& comparison) {
   std::vector<std::string> lines;
   for (const NullTest& test : comparison.statistics) {
     if (!test.reason.empty() && !degree_in_name(test.name))
-      lines.push_back(fmt::format("{} has no z: {}", test.name, test.reason));
+      lines.push_back(fmt::format("{} has no z, since {}", test.name, test.reason));
   }
   return lines;
 }
@@ -108,7 +108,7 @@ std::string to_html(const Comparison& comparison, std::string_view subject, std:
       band.insert(band.begin() + std::ssize(mean), {{k, test.quantiles.front()}, {k, test.quantiles.back()}});
       observed.push_back({k, *test.observed});
       mean.push_back({k, *test.mean});
-    } else {
+    } else if (test.sd != 0.0 || test.observed != test.mean) {
       plots.push_back(histogram(test, *test.observed));
     }
   }

@@ -23,7 +23,7 @@ struct Axis {
 /// Takes its ranges from what is drawn. Each `series` has a colour, and an entry in the legend if it is named.
 class Plot {
  public:
-  Plot(std::string title, Axis x, Axis y) : title_(std::move(title)), axes_{std::move(x), std::move(y)} {}
+  Plot(std::string title, Axis x, Axis y) : title_(std::move(title)), x_(std::move(x)), y_(std::move(y)) {}
 
   void line(std::vector<Point> points, u32 series, std::string name = {});
   void dots(std::vector<Point> points, u32 series, std::string name = {});
@@ -45,7 +45,8 @@ class Plot {
   };
 
   std::string title_;
-  Axis axes_[2];
+  Axis x_;
+  Axis y_;
   std::vector<Mark> marks_;
 };
 

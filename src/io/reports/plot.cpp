@@ -10,7 +10,7 @@ namespace {
 // Okabe and Ito's colours, which colour-blind readers can tell apart. The last is for rules.
 constexpr std::array kColors{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"};
 constexpr u32 kRuleSeries = kColors.size() - 1;
-constexpr double kLeft = 70, kRight = 425, kTop = 10, kBottom = 220;
+constexpr double kLeft = 80, kRight = 425, kTop = 10, kBottom = 220;
 constexpr double kAcross = std::numeric_limits<double>::quiet_NaN();
 
 /// From data to pixels, along one axis.
@@ -39,11 +39,18 @@ class Scale {
   }
 
   [[nodiscard]] std::vector<double> ticks() const {
+    std::vector<double> values;
+    if (is_logarithmic_ && high_ - low_ > 0.5 && high_ - low_ < 2.5) {
+      for (int power = static_cast<int>(std::floor(low_)); power <= high_; ++power) {
+        for (const double lead : {1, 2, 5}) values.push_back(lead * std::pow(10, power));
+      }
+      std::erase_if(values, [&](double value) { return std::log10(value) < low_ || std::log10(value) > high_; });
+      return values;
+    }
     const double rough = (high_ - low_) / 5;
     double step = std::pow(10, std::floor(std::log10(rough)));
     step *= rough > 5 * step ? 10 : rough > 2 * step ? 5 : rough > step ? 2 : 1;
     if (is_logarithmic_ && high_ - low_ >= 1) step = std::ceil(step);
-    std::vector<double> values;
     for (auto count = static_cast<std::int64_t>(std::ceil(low_ / step));
          static_cast<double>(count) * step <= high_; ++count) {
       const double at = static_cast<double>(count) * step;
@@ -84,8 +91,8 @@ void Plot::vertical_rule(double x, std::string name) {
 }
 
 std::string Plot::html() const {
-  Scale x(axes_[0], kLeft, kRight);
-  Scale y(axes_[1], kBottom, kTop);
+  Scale x(x_, kLeft, kRight);
+  Scale y(y_, kBottom, kTop);
   for (const Mark& mark : marks_) {
     for (const Point& point : mark.points) {
       x.include(point.x);
@@ -122,9 +129,9 @@ std::string Plot::html() const {
   }
   return fmt::format(
       R"svg(<figure><figcaption>{0}</figcaption><svg role="img" aria-label="{0}" viewBox="0 0 450 258">{1})svg"
-      R"svg(<text x="248" y="253">{2}</text><text transform="translate(11 115) rotate(-90)">{3}</text></svg>)svg"
+      R"svg(<text x="252" y="253">{2}</text><text transform="translate(11 115) rotate(-90)">{3}</text></svg>)svg"
       R"(<div class="legend">{4}</div></figure>)",
-      escaped(title_), svg, escaped(axes_[0].label), escaped(axes_[1].label), legend);
+      escaped(title_), svg, escaped(x_.label), escaped(y_.label), legend);
 }
 
 }  // namespace jdmix
