@@ -23,7 +23,7 @@ class CpuDevice final : public Device {
 
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
     constexpr u64 kCacheBytes = u64{512} << 10;
-    constexpr u64 kVectorBytes = u64{512} << 20;  // The most that a thread spends to fill the lanes of a vector.
+    constexpr u64 kVectorBytes = u64{256} << 20;  // The most that a thread spends to fill the lanes of a vector.
     constexpr u64 kStepsPerBatch = u64{1} << 22;
     const u64 slot_bytes = replica_bytes() + 2 * output_bytes;
     u64 slots = std::max<u64>(kCacheBytes / slot_bytes, 1);

@@ -89,6 +89,7 @@ TEST_F(Formats, WhatIsDroppedIsCountedAndTold) {
   const Input messy = read("0 1\n1 0\n1 1\n1 2\n2 3\n");
   EXPECT_EQ(messy.jdm(), jdm_of({{1, 2, 2}, {2, 2, 1}}));
   EXPECT_THAT(reading_notes(messy), ElementsAre("dropped 1 loop", "dropped 1 repeated edge"));
+  EXPECT_THAT(reading_notes(read("u v\n1 2\n")), ElementsAre("ignored the header 'u v'"));
   const std::string weighted = "ann bob 2.5\nbob cy 1\ncy dee 4\n";
   EXPECT_EQ(graph(weighted), "ann-bob bob-cy cy-dee");
   EXPECT_THAT(reading_notes(read(weighted)), ElementsAre(HasSubstr("ignored edge weights")));

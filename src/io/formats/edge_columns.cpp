@@ -141,6 +141,7 @@ EdgeColumns find_edge_columns(const TableReader& table, const TextSource& source
   const Rows body = rows.subspan(first);
   if (body[0].size() < 2) return columns;
   if (named_ends(body[0]) || body[0][0].empty() || has_numbered_ends(body) || has_words_over_numbers(body)) {
+    columns.header_is_guessed = !named_ends(body[0]);
     return take_header(first);
   }
   if (table.splitter().separator() != ' ' && !real_number(body[0][0]) && table.preview_is_whole() &&

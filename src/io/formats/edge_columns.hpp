@@ -10,6 +10,7 @@ struct EdgeColumns {
   usize source = 0;
   usize target = 1;
   OwnedRow header;
+  bool header_is_guessed = false;  ///< From its looks, and not from words such as "source".
   bool header_is_certain = false;  ///< The user said whether there is one.
 };
 

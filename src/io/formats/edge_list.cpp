@@ -40,6 +40,8 @@ class EdgeListReader {
           source_.name(), mark);
     }
     if (widest_ > 2 || table_.splitter().saw_attributes()) builder_.ignore(kAttributes);
+    if (columns_.header_is_guessed)
+      builder_.ignore("the header " + excerpt(columns_.header[0] + " " + columns_.header[1]));
     if (is_directed_) builder_.ignore(kDirections);
     return labels_.finish(std::move(records_), builder_);
   }

@@ -25,6 +25,8 @@ Input read_matrix_market(TextSource& source, const ReadOptions& /*options*/) {
   if (!next_data_line()) fail("{} has no line with the size of the matrix", source.name());
   const u32 rows = builder.declared_vertices(take_word(line));
   const u32 columns = builder.declared_vertices(take_word(line));
+  if (trim(line).empty())
+    source.fail_here("the size line needs three numbers; if there is none, say --input-format edges");
   const u64 entries = builder.declared_edges(take_word(line));
   // The rows and the columns of a matrix that is not square are the two sides of a bipartite graph.
   const u32 first_column = rows == columns ? 0 : rows;
