@@ -162,9 +162,10 @@ def test_what_is_dropped_is_told(caplog):
 
 
 def test_a_long_call_lets_threads_run_and_stops_on_ctrl_c():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        jdmix.sample(KARATE, 4, space="all", steps=1e15, device="cpu")
+        jdmix.sample(KARATE, 4, space="all", steps=2e9, device="cpu")
 
 
 def test_no_graph_library_is_imported():
