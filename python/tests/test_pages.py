@@ -26,7 +26,11 @@ def browser():
 
 
 @pytest.mark.parametrize(
-    ("words", "plots"), [(["compare", "-n", 200, "--stats", "triangles,overlap,clustering_by_degree"], 3), (["diagnose", "--space", "all", "-n", 64, "--seed", 1], 7)]
+    ("words", "plots"),
+    [
+        (["compare", "-n", 200, "--stats", "triangles,overlap,clustering_by_degree"], 3),
+        (["diagnose", "--space", "all", "-n", 64, "--seed", 1], 7),
+    ],
 )
 def test_a_report_shows_its_plots_and_its_command_makes_it_again(cli, browser, words, plots):
     shutil.copy("examples/karate.edges", HOSTILE_NAME)
