@@ -63,7 +63,8 @@ def write_edges(path: Path, edges: Edges) -> Path:
 def best_seconds(call: Callable[[], object], budget: float = 0.6) -> float:
     """The least wall time of the calls that fit in the budget, which other work on the machine disturbs least."""
     times: list[float] = []
-    while sum(times) < budget:
+    deadline = time.perf_counter() + budget
+    while time.perf_counter() < deadline:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)

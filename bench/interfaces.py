@@ -116,7 +116,7 @@ def calls(command: Path, folder: Path, edges: Edges) -> Rows:
     yield ["command: the same job", count * len(edges) / alone / 1e6, "M edges/s"]
     yield ["command: two threads", alone / run_sample(command, *words, "--threads", 2)[0], "times one"]
     if shutil.which("mpirun"):
-        words = (path, "--space", "all", "-n", 2 * (2**23 // len(edges) // 32 * 32), "--threads", 1)
+        words = (path, "--space", "all", "-n", 8 * (2**23 // len(edges) // 32 * 32), "--threads", 1)
         one, two = (
             run_sample(command, *words, launcher=["mpirun", "--allow-run-as-root", "-n", ranks])[0]
             for ranks in "12"

@@ -42,7 +42,7 @@ class Sample:
         """Labels other than the indices become the attribute `name`."""
         import igraph
 
-        graph = igraph.Graph(n=len(self.labels), edges=self.edges.astype(np.int64))
+        graph = igraph.Graph(n=len(self.labels), edges=zip(*self.edges.T.tolist(), strict=True))
         if not isinstance(self.labels, range):
             graph.vs["name"] = list(self.labels)
         return graph
