@@ -1,5 +1,11 @@
 # Finds every dependency before it complains, so that one message names all that is missing.
 
+# A conda compiler has its own C library, which the headers of the system must not shadow.
+string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" place)
+if(DEFINED ENV{CONDA_PREFIX} AND place EQUAL 0)
+  list(PREPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
+
 add_library(jdmix-headers INTERFACE)
 set(missing "")
 
