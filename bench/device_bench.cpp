@@ -1,6 +1,6 @@
 // Rates through the C++ API on one device, without set-up and without files.
 // usage: jdmix-bench DEVICE THREADS GRAPH...
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdio>

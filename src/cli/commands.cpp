@@ -1,7 +1,7 @@
 // Each command: arguments in, one library call, results out.
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <map>

@@ -1,6 +1,6 @@
 #include "cli/launcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #ifdef JDMIX_MPI
 #include <mpi.h>

@@ -1,6 +1,6 @@
 #include "layout/statistics_layout.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

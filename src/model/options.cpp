@@ -1,6 +1,6 @@
 #include "jdmix/options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "io/ensemble/manifest.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "io/ensemble/npy.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

@@ -1,7 +1,7 @@
 #include "io/ensemble/tables.hpp"
 
 #include <fmt/compile.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <limits>
