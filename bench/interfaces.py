@@ -61,7 +61,7 @@ def kinds(command: Path, folder: Path) -> Rows:
 
 
 def readers(command: Path, folder: Path) -> Rows:
-    """Through the whole `jdmix jdm` command, which also builds the JDM."""
+    """Through the whole `jdmix info` command, which also builds the JDM and tests the balance."""
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
     for count in (10**7, 10**6):
         graph = igraph.Graph(edges=random_edges(count // 10, count)).simplify()
@@ -76,7 +76,7 @@ def readers(command: Path, folder: Path) -> Rows:
         for extension, read in formats.items():
             if extension != "edges":
                 graph.write(str(path := folder / f"graph.{extension}"))
-            times = best_seconds(partial(run, [command, "jdm", "-q", path])), best_seconds(partial(read, str(path)))
+            times = best_seconds(partial(run, [command, "info", path])), best_seconds(partial(read, str(path)))
             yield [extension, count, *(count / seconds / 1e6 for seconds in times)]
 
 

@@ -10,7 +10,7 @@ namespace jdmix {
 
 template <class Kind = InputError, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
-  throw Kind(fmt::vformat(message, fmt::make_format_args(args...)));
+  throw Kind(fmt::format(message, std::forward<Args>(args)...));
 }
 
 }  // namespace jdmix

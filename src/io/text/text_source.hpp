@@ -36,7 +36,7 @@ class TextSource {
 
   template <class... Args>
   [[noreturn]] void fail_here(fmt::format_string<Args...> message, Args&&... args) const {
-    fail("{}: {}", place(), fmt::vformat(message, fmt::make_format_args(args...)));
+    fail("{}: {}", place(), fmt::format(message, std::forward<Args>(args)...));
   }
 
  private:
