@@ -60,8 +60,8 @@ struct ThreadChain {
     const StepRange range = launch.range_of(slot);
     const RandomStream stream = launch.stream_of(slot);
     const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
-    typename Kind::Proposals proposals(launch.tables,
-                                       range.begin);  // NOLINT(misc-const-correctness): a sweep has state.
+    // NOLINTNEXTLINE(misc-const-correctness): the proposals of a sweep have state.
+    typename Kind::Proposals proposals(launch.tables, range.begin);
     for (u64 step = range.begin; step < range.end; ++step) {
       const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
       const Outcome outcome = replica.step(proposals.draw(launch.tables, stream, step, block));
