@@ -1,11 +1,13 @@
-// Rates through the C++ API on one device, without set-up and without files.
-// usage: jdmix-bench DEVICE THREADS GRAPH...
+// Rates through the C++ API on one device, without reading, the pilot or files.
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <regex>
 
 #include "jdmix/files.hpp"
 #include "jdmix/replicas.hpp"
@@ -16,43 +18,39 @@ namespace {
 using namespace jdmix;
 using Count = std::uint64_t;
 
-/// Units per second. The count grows until one call takes a second, so that start-up is a small part of it.
-double rate_of(const std::function<double(Count)>& units_made) {
-  for (Count count = 1;;) {
-    const auto start = std::chrono::steady_clock::now();
-    const double units = units_made(count);
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (seconds > 1 && count > 1) return units / seconds;
-    count *= seconds < 0.1 ? 8 : 2;
-  }
-}
+struct Settings {
+  Execution execution;
+  std::string only;
+  double work = 2e7;
+  unsigned repeats = 3;
+};
 
 class Bench {
  public:
-  Bench(const char* path, Execution execution)
-      : name_(std::filesystem::path(path).stem().stem()),
+  Bench(const std::filesystem::path& path, Settings settings)
+      : name_(path.stem().stem()),
         input_(read_input(path)),
-        execution_(std::move(execution)) {}
+        edges_(input_.jdm().edge_count()),
+        settings_(std::move(settings)),
+        on_gpu_(settings_.execution.device != "cpu") {}
 
   void run() const {
-    samples("balanced, left on the device", Space::kBalanced, {}, false);
-    samples("balanced, delivered to the host", Space::kBalanced, {}, true);
-    samples("balanced, with triangles", Space::kBalanced, {"triangles"}, false);
-    samples("all, left on the device", Space::kAll, {}, false);
-    const bool on_gpu = execution_.device != "cpu";
-    const auto many = static_cast<std::uint32_t>(std::min<Count>(4224, 2'000'000'000 / input_.jdm().edge_count()));
-    proposals(Space::kAll, Method::kSweep, on_gpu ? many : execution_.threads, 0);
-    proposals(Space::kBalanced, Method::kSwap, on_gpu ? many : execution_.threads, 0);
-    if (on_gpu) {
-      proposals(Space::kAll, Method::kSweep, 256, 0);
-      proposals(Space::kAll, Method::kSwap, 8 * many, 1);
+    for (const Space space : {Space::kBalanced, Space::kAll}) {
+      if (on_gpu_) samples_on_gpu(space);
+      samples_on_host("to the host", space, {}, true);
+      samples_on_host("triangles only", space, {"triangles"}, false);
     }
+    const auto many = on_gpu_ ? static_cast<std::uint32_t>(std::min<Count>(4224, 1'200'000'000 / edges_))
+                              : std::max(settings_.execution.threads, 1U);
+    proposals(Space::kAll, Method::kSweep, many, 0);
+    if (on_gpu_) proposals(Space::kAll, Method::kSweep, 256, 0);
+    proposals(Space::kBalanced, Method::kSwap, many, 0);
+    if (on_gpu_) proposals(Space::kAll, Method::kSwap, 8 * many, 1);
+    if (!is_wanted("balanced, paper")) return;
     Replicas paper(input_, options(Space::kBalanced, Method::kPaper), 1);
-    const double steps = rate_of([&](Count count) {
-      paper.advance(count);
-      return static_cast<double>(count);
-    });
-    print("balanced, paper, one replica", steps, "steps/s");
+    const auto steps =
+        static_cast<Count>(1e6 * static_cast<double>(input_.vertex_count() * input_.vertex_count()));
+    measure("balanced, paper", "steps", steps, [&] { paper.advance(steps); });
   }
 
  private:
@@ -60,57 +58,89 @@ class Bench {
     Options chosen(space);
     chosen.method = method;
     chosen.seed = 1;
-    chosen.execution = execution_;
+    chosen.execution = settings_.execution;
     return chosen;
   }
 
-  void samples(const char* what, Space space, std::vector<std::string> statistics, bool delivers) const {
+  [[nodiscard]] bool is_wanted(const std::string& what) const {
+    return std::regex_search(what, std::regex(settings_.only));
+  }
+
+  /// A sample in `all` takes some twenty proposals for each edge.
+  [[nodiscard]] Count sample_count(Space space) const {
+    return static_cast<Count>(settings_.work / (space == Space::kAll ? 4 : 1)) / edges_ + 1;
+  }
+
+  void samples_on_gpu(Space space) const {
+    const std::string what = fmt::format("{}, left on the GPU", name(space));
+    if (!is_wanted(what)) return;
+    const Sampler sampler(input_, options(space));
+    const Count count = sample_count(space);
+    measure(what, "edges", count * edges_, [&] { std::ignore = sampler.sample_on_gpu({0, count}); });
+  }
+
+  void samples_on_host(const char* result, Space space, std::vector<std::string> statistics, bool edges) const {
+    const std::string what = fmt::format("{}, {}", name(space), result);
+    if (!is_wanted(what)) return;
     Options chosen = options(space);
     chosen.statistics = std::move(statistics);
     const Sampler sampler(input_, chosen);
-    const auto edges = static_cast<double>(input_.jdm().edge_count());
-    const double rate = rate_of([&](Count count) {
-      sampler.run({{0, 16 * count}}, {.edges = delivers}, [](const Batch&) {});
-      return 16 * static_cast<double>(count) * edges;
-    });
-    print(what, rate, "edges/s");
-    if (space == Space::kAll)
-      print("all, default run length", static_cast<double>(sampler.plan().run_length.steps) / edges,
-            "proposals/edge");
-    if (!delivers && chosen.statistics.empty())
-      print(fmt::format("{}, replica", name(space)), static_cast<double>(sampler.replica_bytes()) / edges,
-            "bytes/edge");
+    const Count count = sample_count(space);
+    measure(what, "edges", count * edges_,
+            [&] { sampler.run({{0, count}}, {.edges = edges}, [](const Batch&) {}); });
   }
 
   void proposals(Space space, Method method, std::uint32_t count, Count steps_per_launch) const {
+    const std::string what = fmt::format("{}, {}, {} replicas{}", name(space), name(method), count,
+                                         steps_per_launch == 1 ? ", one step per launch" : "");
+    if (!is_wanted(what)) return;
     Options chosen = options(space, method);
     chosen.execution.steps_per_launch = steps_per_launch;
     Replicas replicas(input_, chosen, count);
-    const double rate = rate_of([&](Count steps) {
-      replicas.advance(steps);
-      return static_cast<double>(steps) * count;
-    });
-    print(fmt::format("{}, {}, {} replicas{}", name(space), name(method), count,
-                      steps_per_launch == 1 ? ", one step per launch" : ""),
-          rate, "proposals/s");
+    // Whole sweeps, because the classes differ in cost.
+    const Count sweeps =
+        static_cast<Count>(settings_.work / std::max(count, on_gpu_ ? 2048U : 1U)) / (2 * edges_) + 1;
+    const Count steps = steps_per_launch == 1 ? 2000 : sweeps * 2 * edges_;
+    measure(what, "proposals", steps * count, [&] { replicas.advance(steps); });
   }
 
-  void print(std::string_view what, double value, std::string_view unit) const {
-    fmt::print("{}\t{}\t{:.4g}\t{}\n", name_, what, value, unit);
+  /// Prints the median rate.
+  void measure(std::string_view what, std::string_view unit, Count units, const std::function<void()>& job) const {
+    std::vector<std::chrono::duration<double>> times;
+    while (times.size() < settings_.repeats) {
+      const auto start = std::chrono::steady_clock::now();
+      job();
+      times.emplace_back(std::chrono::steady_clock::now() - start);
+    }
+    std::ranges::sort(times);
+    const double seconds = times[(times.size() - 1) / 2].count();
+    fmt::print("{}\t{}\t{:.3g} {}/s\t{:.3f} s\n", name_, what, static_cast<double>(units) / seconds, unit,
+               seconds);
     std::fflush(stdout);
   }
 
   std::string name_;
   Input input_;
-  Execution execution_;
+  Count edges_;
+  Settings settings_;
+  bool on_gpu_;
 };
 
 }  // namespace
 
 int main(int count, char** words) try {
-  if (count < 4) throw std::invalid_argument("usage: jdmix-bench cpu|cuda THREADS GRAPH...");
-  for (int index = 3; index < count; ++index)
-    Bench(words[index], {.device = words[1], .threads = static_cast<std::uint32_t>(std::stoul(words[2]))}).run();
+  CLI::App app("Rates through the C++ API on one device");
+  Settings settings;
+  settings.execution.device = "cpu";
+  std::vector<std::filesystem::path> graphs;
+  app.add_option("graphs", graphs)->required();
+  app.add_option("--device", settings.execution.device);
+  app.add_option("--threads", settings.execution.threads);
+  app.add_option("--only", settings.only, "A regular expression for the rows to measure");
+  app.add_option("--work", settings.work, "Edges or proposals in one measurement; 2e9 fills an H100");
+  app.add_option("--repeats", settings.repeats)->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, count, words);
+  for (const auto& graph : graphs) Bench(graph, settings).run();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

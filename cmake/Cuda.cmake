@@ -25,7 +25,7 @@ message(STATUS "jdmix: building for CUDA ${CUDAToolkit_VERSION}, architectures $
 add_library(jdmix-cuda OBJECT kernels/cuda_device.cu)
 target_include_directories(jdmix-cuda PRIVATE include src kernels ${PROJECT_BINARY_DIR}/generated)
 # CMake before 3.25.2 does not know CUDA C++20.
-target_compile_options(jdmix-cuda PRIVATE -std=c++20 --threads=2 $<$<BOOL:${JDMIX_WERROR}>:--Werror=all-warnings>)
+target_compile_options(jdmix-cuda PRIVATE -std=c++20 --threads=2 -Xfatbin=-compress-all $<$<BOOL:${JDMIX_WERROR}>:--Werror=all-warnings>)
 set_target_properties(jdmix-cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden CUDA_STANDARD_REQUIRED OFF)
 target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-cuda>)
 # The static runtime leaves the driver as the only thing that a user needs.

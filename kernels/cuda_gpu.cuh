@@ -1,17 +1,18 @@
 // The only code that calls CUDA: memory, streams, and three shapes of launch.
 #pragma once
 
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <thrust/device_free.h>
 #include <thrust/device_malloc.h>
 
 #include <algorithm>
-#include <cub/warp/warp_reduce.cuh>
 #include <memory>
 #include <string>
 
 #include "jdmix/error.hpp"
+#include "moves/bits.hpp"
 #include "support/machine.hpp"
-#include "support/types.hpp"
 
 namespace jdmix {
 
@@ -21,36 +22,48 @@ inline void check(cudaError_t status, const char* action) {
 }
 
 /// A thread block, as its kernel sees it. Each call is a phase that all threads finish before the next begins.
+template <bool kIsWarp>
 struct CudaTeam {
+  using Access = InTeam;
+  static constexpr u32 kLoadsInFlight = 8;
+
   template <class T>
   struct PerThread {
     T value;
     __device__ T& operator[](u32 /*id*/) { return value; }
   };
 
-  [[nodiscard]] static __device__ u32 size() { return blockDim.x; }
+  [[nodiscard]] static __device__ u32 size() { return kIsWarp ? 32 : blockDim.x; }
 
   template <class Phase>
   __device__ __forceinline__ void each(const Phase& phase) const {
     phase(threadIdx.x);
-    __syncthreads();
+    kIsWarp ? __syncwarp() : __syncthreads();
   }
 
-  /// For a team of one warp.
+  // The rest is for a team of one warp.
+
   template <class Test>
   [[nodiscard]] __device__ __forceinline__ u32 ballot(const Test& test) const {
     const u32 votes = __ballot_sync(~0U, test(threadIdx.x));
-    __syncthreads();
+    __syncwarp();
     return votes;
   }
 
-  /// For a team of one warp: adds every lane's term to `*total`.
+  /// Calls `use(id, lanes)` with the lanes that have the same key.
+  template <class Key, class Use>
+  __device__ __forceinline__ void among_equals(const Key& key, const Use& use) const {
+    each([&](u32 id) { use(id, __match_any_sync(~0U, key(id))); });
+  }
+
+  /// Adds every lane's term to `*total`.
   template <class Term>
   __device__ __forceinline__ void add_up(u64* total, const Term& term) const {
-    __shared__ cub::WarpReduce<u32>::TempStorage storage;
-    const u32 sum = cub::WarpReduce<u32>(storage).Sum(term(threadIdx.x));
-    if (threadIdx.x == 0) *total += sum;
-    __syncthreads();
+    const auto warp = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+    const u32 sum = cooperative_groups::reduce(warp, term(threadIdx.x), cooperative_groups::plus<u32>());
+    each([&](u32 id) {
+      if (id == 0) *total += sum;
+    });
   }
 };
 
@@ -74,8 +87,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::kMostThreads) run_teams(const __grid_constant__ Kernel kernel) {
-  __shared__ typename Kernel::Shared shared;
-  kernel(CudaTeam{}, blockIdx.x, shared);
+  extern __shared__ __align__(64) u32 shared[];
+  kernel(CudaTeam<Kernel::kMostThreads == 32>{}, blockIdx.x, shared);
 }
 
 class CudaGpu {
@@ -90,6 +103,11 @@ class CudaGpu {
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] u64 resident_warps() const {
     return static_cast<u64>(properties_.multiProcessorCount) * properties_.maxBlocksPerMultiProcessor;
+  }
+
+  /// The most shared memory that a block can have.
+  [[nodiscard]] u32 shared_words() const {
+    return static_cast<u32>(properties_.sharedMemPerBlockOptin / sizeof(u32));
   }
 
   [[nodiscard]] u64 free_bytes() const {
@@ -110,11 +128,15 @@ class CudaGpu {
   /// Work on a stream runs in order. Copies return when they are done; launches return at once.
   class Stream {
    public:
-    explicit Stream(const CudaGpu& gpu) : ordinal_(gpu.ordinal_) {
+    explicit Stream(const CudaGpu& gpu)
+        : ordinal_(gpu.ordinal_), shared_bytes_(static_cast<int>(gpu.properties_.sharedMemPerBlockOptin)) {
       cudaStream_t stream = nullptr;
       select(ordinal_);
       check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
       stream_.reset(stream, cudaStreamDestroy);
+      cudaEvent_t event = nullptr;
+      check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+      event_.reset(event, cudaEventDestroy);
     }
 
     [[nodiscard]] std::shared_ptr<void> allocate(usize bytes) const {
@@ -136,6 +158,12 @@ class CudaGpu {
       check(cudaMemsetAsync(target, 0, bytes, current()), "clear memory");
     }
     void wait() const { check(cudaStreamSynchronize(current()), "finish its work"); }
+
+    /// Holds later work back until another stream has done what it has been given so far.
+    void follow(const Stream& other) const {
+      check(cudaEventRecord(other.event_.get(), other.current()), "order its work");
+      check(cudaStreamWaitEvent(current(), other.event_.get()), "order its work");
+    }
 
     /// Calls `kernel(index)`.
     template <class Kernel>
@@ -160,11 +188,15 @@ class CudaGpu {
       check(cudaGetLastError(), "launch a kernel");
     }
 
-    /// Calls `kernel(team, index, shared)`.
+    /// Calls `kernel(team, index, shared memory)`.
     template <class Kernel>
-    void for_each_team(u64 count, u32 threads, const Kernel& kernel) const {
+    void for_each_team(u64 count, u32 threads, const Kernel& kernel, u32 shared_words = 0) const {
       if (count == 0) return;
-      run_teams<<<static_cast<u32>(count), threads, 0, current()>>>(kernel);
+      const cudaStream_t stream = current();
+      // Always the same limit, since other threads launch the same kernel.
+      check(cudaFuncSetAttribute(run_teams<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
+            "reserve shared memory");
+      run_teams<<<static_cast<u32>(count), threads, shared_words * sizeof(u32), stream>>>(kernel);
       check(cudaGetLastError(), "launch a kernel");
     }
 
@@ -181,7 +213,9 @@ class CudaGpu {
     }
 
     int ordinal_;
+    int shared_bytes_;
     std::shared_ptr<CUstream_st> stream_;
+    std::shared_ptr<CUevent_st> event_;
   };
 
  private:

@@ -57,14 +57,14 @@ class GpuDevice final : public Device {
 
  private:
   [[nodiscard]] u64 executor_bytes(u64 slots) const {
-    const u64 words =
-        tables_.chain.state_words + tables_.statistics.scratch_words + 2 * u64{tables_.statistics.tally_count};
+    const u64 words = tables_.chain.state_words + tables_.tiers.spill_words() + tables_.statistics.scratch_words +
+                      2 * u64{tables_.statistics.tally_count};
     const u64 chain = slots * (sizeof(u32) * words + sizeof(Counters) + sizeof(StepRange));
     if (job_.chain) return chain;
     const FactorLayout& layout = *job_.factor;
     const u64 lanes = GpuFactorExecutor<Gpu>::lanes_for(slots);
-    return chain + sizeof(u32) * (slots * layout.work_start().size() +
-                                  lanes * (layout.matrix_words() + layout.column_count()));
+    return chain + sizeof(u32) * (slots * (layout.work_start().size() + layout.column_count()) +
+                                  lanes * layout.matrix_words());
   }
 
   void require(u64 bytes, const std::string& purpose) const {

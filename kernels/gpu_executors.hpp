@@ -1,6 +1,5 @@
 #pragma once
 
-#include "factor_kernels.hpp"
 #include "gpu_workspace.hpp"
 
 namespace jdmix {
@@ -39,18 +38,19 @@ class GpuChainExecutor final : public ChainExecutor {
   }
 
   void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
-    ChainLaunch launch{};
+    ChainLaunch launch = space_.chain_launch(first_replica, Purpose::kChain);
     launch.outcomes = outcomes_.get();
-    launch.first_replica = first_replica;
-    launch.purpose = Purpose::kChain;
     launch.common_range = ranges.front();
     if (job_.chain->paper_clock() != nullptr) {
       space_.stream.upload(ranges_.get(), ranges.data(), ranges.size() * sizeof(StepRange));
       launch.ranges = ranges_.get();
     }
     u64 longest = 0;
-    for (const StepRange& range : ranges) longest = std::max(longest, range.end - range.begin);
-    space_.run_chain(launch, static_cast<u32>(ranges.size()), longest, stop);
+    for (const StepRange& range : ranges) longest = std::max(longest, range.size());
+    const auto count = static_cast<u32>(ranges.size());
+    const u64 at_once = job_.steps_per_launch > 0 ? std::min(job_.steps_per_launch, longest) : longest;
+    job_.chain->opens_classes(at_once) ? space_.sweep_classes(launch, count, stop)
+                                       : space_.run_chain(launch, count, longest, stop);
     space_.stream.wait();
   }
 
@@ -68,8 +68,12 @@ class GpuFactorExecutor final : public Executor {
         tables_(tables),
         space_(job, gpu, tables, slots),
         matrices_(space_.template allocate<u32>(lanes_for(slots) * job.factor->matrix_words())),
-        cursors_(space_.template allocate<u32>(lanes_for(slots) * job.factor->column_count())),
-        work_(space_.template allocate<u32>(slots * work_words())) {}
+        cursors_(space_.template allocate<u32>(u64{slots} * job.factor->column_count())),
+        work_(space_.template allocate<u32>(slots * work_words())) {
+    constexpr usize kMostBranches = 8;
+    const usize launches = tables.trade_teams.size() + tables.block_sweeps.size();
+    while (branches_.size() < std::min(launches, kMostBranches)) branches_.emplace_back(gpu);
+  }
 
   /// The most lanes that a batch can touch, wherever it starts.
   static u64 lanes_for(u64 slots) { return round_up<u64>(slots + kPairingGroup - 1, kPairingGroup); }
@@ -81,20 +85,32 @@ class GpuFactorExecutor final : public Executor {
         work_words(),   job_.seed,       first,          layout.column_count(), count};
     auto& stream = space_.stream;
     space_.replicate(tables_.work_start, work_words(), work_.get(), count);
-    for (const auto& teams : tables_.trade_teams) {
-      stream.for_each_team(teams.count * launch.groups(), teams.strands * kPairingGroup,
-                           TradeRounds{launch, teams.matrix_indices});
-    }
-
-    ChainLaunch sweeps{};
-    sweeps.common_range = {0, layout.block_chain().period()};
-    sweeps.first_replica = first;
-    sweeps.purpose = Purpose::kBlockSweep;
     space_.replicate(tables_.chain_start, tables_.chain.state_words, space_.state_of(0), count);
-    space_.run_chain(sweeps, count, sweeps.common_range.end, stop);
+
+    // No matrix or block depends on another, and a few large ones would leave most of the GPU idle.
+    for (const auto& branch : branches_) branch.follow(stream);
+    usize turn = 0;
+    const ChainLaunch sweeps = space_.chain_launch(first, Purpose::kBlockSweep);
+    for (const auto& blocks : tables_.block_sweeps) {
+      const auto& branch = branches_[turn++ % branches_.size()];
+      for (ClassLaunch part = space_.class_launch(sweeps, count, blocks.parts); part.chain.done < blocks.longest;
+           part.chain.done += sweeps.steps) {
+        if (part.chain.done > 0) branch.wait();
+        throw_if_stopped(stop);
+        launch_sweeps(branch, blocks.tier, part, blocks.count * count);
+      }
+    }
+    for (const auto& teams : tables_.trade_teams) {
+      launch_trades(branches_[turn++ % branches_.size()], teams.kernel, teams.strands, launch,
+                    teams.matrices.indices, teams.matrices.count);
+    }
+    for (const auto& branch : branches_) stream.follow(branch);
+    space_.refill_edge_sets(sweeps, count);
 
     with_index_type(layout.stubs.wide, [&]<class Index>(Index) {
-      stream.for_each(u64{count} * tables_.factor.matrix_count, ListHeavyVertices<Index>{launch});
+      stream.for_each_team(tables_.list_matrices.count * count, kWarpLanes,
+                           ListEntries<Index>{launch, tables_.list_matrices.indices});
+      stream.for_each_cell(count, layout.column_count(), ListBitColumns<Index>{launch, tables_.column_matrices});
       stream.for_each(
           u64{count} * (tables_.factor.bundle_count + tables_.factor.block_count),
           FinishBlocks<Index>{launch, space_.state_of(0), tables_.chain.state_words, tables_.chain.set_words});
@@ -117,6 +133,7 @@ class GpuFactorExecutor final : public Executor {
   std::shared_ptr<u32> matrices_;
   std::shared_ptr<u32> cursors_;
   std::shared_ptr<u32> work_;
+  std::vector<typename Gpu::Stream> branches_;
 };
 
 }  // namespace jdmix

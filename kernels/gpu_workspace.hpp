@@ -2,59 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 
-#include "copy_kernels.hpp"
+#include "gpu_tables.hpp"
+#include "replicate.hpp"
 #include "statistics_kernel.hpp"
 #include "support/monitor.hpp"
 #include "warp_chain.hpp"
 
 namespace jdmix {
-
-/// A job's tables in device memory, which all executors on that device share.
-template <class Gpu>
-class GpuTables {
- public:
-  GpuTables(const Job& job, const Gpu& gpu) {
-    typename Gpu::Stream stream(gpu);
-    const auto upload = [&]<class T>(const std::vector<T>& table) -> const T* {
-      T* copy = static_cast<T*>(memory_.emplace_back(stream.allocate(table.size() * sizeof(T))).get());
-      stream.upload(copy, table.data(), table.size() * sizeof(T));
-      return copy;
-    };
-    vertex_of = upload(job.vertex_of);
-    chain = (job.chain ? *job.chain : job.factor->block_chain()).tables(upload);
-    chain_start = upload(job.chain ? job.chain_start : job.factor->block_chain_start());
-    stubs = job.chain ? chain.stubs : job.factor->stubs.tables(upload);
-    if (job.statistics) statistics = job.statistics->tables(upload);
-    if (!job.factor) return;
-    factor = job.factor->tables(upload);
-    work_start = upload(job.factor->work_start());
-    const auto& matrices = job.factor->matrices();
-    std::map<u32, std::vector<u32>, std::greater<>> by_strands;
-    for (u32 index = 0; index < matrices.size(); ++index) by_strands[matrices[index].strands].push_back(index);
-    for (const auto& [strands, indices] : by_strands)
-      trade_teams.push_back({strands, indices.size(), upload(indices)});
-  }
-
-  struct TradeTeams {
-    u32 strands;
-    u64 count;
-    const u32* matrix_indices;
-  };
-
-  StubTables stubs{};
-  ChainTables chain{};  ///< For `factor`, that of its blocks.
-  FactorTables factor{};
-  StatisticsTables statistics{};
-  const u32* vertex_of = nullptr;
-  const u32* chain_start = nullptr;
-  const u32* work_start = nullptr;
-  std::vector<TradeTeams> trade_teams;
-
- private:
-  std::vector<std::shared_ptr<void>> memory_;
-};
 
 /// A stream with the replicas of a chain, and the way out for finished samples. Both executors build on it.
 template <class Gpu>
@@ -65,6 +20,7 @@ class GpuWorkspace {
         job_(job),
         tables_(tables),
         states_(allocate<u32>(slots * tables.chain.state_words)),
+        spill_(allocate<u32>(slots * tables.tiers.spill_words())),
         scratch_(allocate<u32>(slots * tables.statistics.scratch_words)),
         tallies_(allocate<u64>(u64{slots} * tables.statistics.tally_count)) {}
 
@@ -79,21 +35,60 @@ class GpuWorkspace {
     stream.for_each_cell(count, static_cast<u32>(words / 4), Replicate{source, slots, words});
   }
 
-  /// Makes the `longest` proposals of the longest range, in as many launches as that takes.
-  void run_chain(ChainLaunch launch, u32 count, u64 longest, const std::stop_token& stop) {
-    // Short enough to stop promptly and to stay clear of a display's watchdog.
-    constexpr u64 kLongestLaunch = u64{1} << 20;
-    const u64 steps = job_.steps_per_launch > 0 ? std::min(job_.steps_per_launch, kLongestLaunch) : kLongestLaunch;
+  /// Short enough to stop promptly and to stay clear of a display's watchdog.
+  static constexpr u32 kLongestLaunch = 1 << 20;
+
+  [[nodiscard]] ChainLaunch chain_launch(u64 first_replica, Purpose purpose) const {
+    ChainLaunch launch{};
     launch.tables = tables_.chain;
     launch.states = states_.get();
     launch.seed = job_.seed;
-    launch.steps = static_cast<u32>(steps);
+    launch.first_replica = first_replica;
+    launch.steps = job_.steps_per_launch > 0
+                       ? static_cast<u32>(std::min<u64>(job_.steps_per_launch, kLongestLaunch))
+                       : kLongestLaunch;
+    launch.purpose = purpose;
+    return launch;
+  }
+
+  [[nodiscard]] ClassLaunch class_launch(const ChainLaunch& chain, u32 count,
+                                         const StepRange* parts = nullptr) const {
+    return {chain, parts, spill_.get(), tables_.tiers.spill_words(), count, 0};
+  }
+
+  /// Makes the steps of the common range on open classes.
+  void sweep_classes(ChainLaunch launch, u32 count, const std::stop_token& stop) {
+    u64 unchecked = 0;
+    tables_.tiers.for_each_stretch(launch.common_range, [&](Tier tier, StepRange stretch) {
+      launch.common_range = stretch;
+      for (launch.done = 0; launch.done < stretch.size(); launch.done += launch.steps) {
+        launch_sweeps(stream, tier, class_launch(launch, count), count);
+        unchecked += launch.part_of(stretch).size();
+        if (unchecked < kLongestLaunch / 4) continue;
+        unchecked = 0;
+        stream.wait();
+        throw_if_stopped(stop);
+      }
+    });
+    refill_edge_sets(launch, count);
+  }
+
+  void refill_edge_sets(const ChainLaunch& launch, u32 count) {
+    if (tables_.chain.set_words == 0) return;
+    with_index_type(tables_.chain.wide, [&]<class Index>(Index) {
+      stream.for_each_team(count, RefillEdgeSets<Index>::kMostThreads, RefillEdgeSets<Index>{launch});
+    });
+  }
+
+  /// Makes the `longest` proposals of the longest range in place, in as many launches as that takes.
+  void run_chain(ChainLaunch launch, u32 count, u64 longest, const std::stop_token& stop) {
+    const u32 steps = launch.steps;
     // A warp pays off only if it has 32 steps to judge, and a graph in which they can miss each other.
     const bool by_warp = steps >= kWarpLanes && tables_.chain.stubs.stub_count >= 2 * kWarpLanes;
     with_chain_kind(tables_.chain, [&]<class Kind>(Kind) {
       for (u64 launches = 1; launch.done < longest; launch.done += steps, ++launches) {
         if (by_warp) {
-          stream.for_each_team(count, kWarpLanes, WarpChain<Kind>{launch});
+          stream.for_each_team(count, kWarpLanes, WarpChain<Kind>{launch}, WarpChain<Kind>::kSharedWords);
         } else {
           stream.for_each(count, ThreadChain<Kind>{launch});
         }
@@ -127,10 +122,10 @@ class GpuWorkspace {
     void* output = destination.edges_on_device ? destination.edges : output_.get();
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       with_index_type(destination.wide_edges, [&]<class Output>(Output) {
-        stream.for_each_cell(
-            count, tables_.stubs.stub_count / 2,
-            EmitEdges<Index, Output>{tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride,
-                                     static_cast<Output*>(output)});
+        const EdgeWriter<Index, Output> writer{
+            tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride, static_cast<Output*>(output),
+            count};
+        stream.for_each_cell(writer.groups(), tables_.stubs.stub_count / 2, writer);
       });
     });
     destination.edges_on_device ? stream.wait() : stream.download(destination.edges, output, bytes);
@@ -142,6 +137,7 @@ class GpuWorkspace {
   const Job& job_;
   const GpuTables<Gpu>& tables_;
   std::shared_ptr<u32> states_;
+  std::shared_ptr<u32> spill_;
   std::shared_ptr<u32> scratch_;
   std::shared_ptr<u64> tallies_;
   std::shared_ptr<void> output_;

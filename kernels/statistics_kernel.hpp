@@ -7,7 +7,6 @@ namespace jdmix {
 /// One warp measures one replica, where it lies.
 template <class Index>
 struct MeasureReplicas {
-  struct Shared {};
   static constexpr u32 kMostThreads = 32;
 
   StubTables stubs;
@@ -18,7 +17,7 @@ struct MeasureReplicas {
   u64* tallies;
 
   template <class Team>
-  JDMIX_HD void operator()(const Team& team, u64 slot, Shared& /*unused*/) const {
+  JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
     AllMeasures::run(team, stubs, tables, reinterpret_cast<const Index*>(owners + slot * stride),
                      scratch + slot * tables.scratch_words, tallies + slot * tables.tally_count);
   }

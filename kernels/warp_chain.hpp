@@ -6,11 +6,9 @@
 // an earlier lane's mark cannot have affected each other, so they are committed, and the warp resumes there.
 #pragma once
 
-#include "layout/job.hpp"
+#include "chain_launch.hpp"
 
 namespace jdmix {
-
-inline constexpr u32 kWarpLanes = 32;
 
 /// Two tables of lane masks. They can raise a false alarm, which only costs time, but never miss.
 struct FootprintFilter {
@@ -26,29 +24,10 @@ struct FootprintFilter {
     InTeam::set(&lanes[1][second(key)], u32{1} << lane);
   }
   [[nodiscard]] JDMIX_HD u32 markers(u32 key) const { return lanes[0][first(key)] & lanes[1][second(key)]; }
-  JDMIX_HD void clear(u32 key) { lanes[0][first(key)] = lanes[1][second(key)] = 0; }
-};
-
-/// What the launches of one chain have in common.
-struct ChainLaunch {
-  ChainTables tables;
-  u32* states;
-  const StepRange* ranges;  ///< By slot; null if every replica runs `common_range`.
-  StepRange common_range;
-  u64* outcomes;  ///< `kOutcomes` for each slot, or null.
-  u64 seed;
-  u64 first_replica;
-  u64 done;   ///< The proposals of each range that earlier launches made.
-  u32 steps;  ///< The most that this launch makes.
-  Purpose purpose;
-
-  [[nodiscard]] JDMIX_HD StepRange range_of(u64 slot) const {
-    const StepRange whole = ranges != nullptr ? ranges[slot] : common_range;
-    const u64 begin = smaller(whole.begin + done, whole.end);
-    return {begin, smaller(begin + steps, whole.end)};
+  JDMIX_HD void clear(u32 key) {
+    InTeam::clear(&lanes[0][first(key)]);
+    InTeam::clear(&lanes[1][second(key)]);
   }
-  [[nodiscard]] JDMIX_HD RandomStream stream_of(u64 slot) const { return {seed, first_replica + slot, purpose}; }
-  [[nodiscard]] JDMIX_HD u32* state_of(u64 slot) const { return states + slot * tables.state_words; }
 };
 
 /// The base form: one thread for each replica.
@@ -72,7 +51,7 @@ struct ThreadChain {
 
 template <class Kind>
 struct WarpChain {
-  using Shared = FootprintFilter;
+  static constexpr u32 kSharedWords = sizeof(FootprintFilter) / sizeof(u32);
   static constexpr u32 kMostThreads = kWarpLanes;
   static constexpr u32 kKeys = Kind::kBalanced ? 8 : 4;
 
@@ -80,7 +59,7 @@ struct WarpChain {
     Kind::Proposals proposals;
     Kind::State::Move move;
     u32 keys[kKeys];
-    u32 counts[kOutcomes];
+    OutcomeCounts counts;
     Outcome outcome;
     bool writes;
   };
@@ -102,14 +81,15 @@ struct WarpChain {
   }
 
   template <class Team>
-  JDMIX_HD void operator()(const Team& warp, u64 slot, FootprintFilter& filter) const {
+  JDMIX_HD void operator()(const Team& warp, u64 slot, u32* shared) const {
+    FootprintFilter& filter = *reinterpret_cast<FootprintFilter*>(shared);
     const StepRange range = launch.range_of(slot);
     const RandomStream stream = launch.stream_of(slot);
     const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
     typename Team::template PerThread<Lane> lanes;
     warp.each([&](u32 id) {
       lanes[id].proposals = typename Kind::Proposals(launch.tables, range.begin);
-      for (u32& count : lanes[id].counts) count = 0;
+      lanes[id].counts = {};
       for (u32 at = id; at < FootprintFilter::kSize; at += kWarpLanes)
         filter.lanes[0][at] = filter.lanes[1][at] = 0;
     });
@@ -143,16 +123,12 @@ struct WarpChain {
         }
         if (id >= committed) return;
         replica.template apply<InTeam>(lane.move, lane.outcome);
-        for (u32 kind = 0; kind < kOutcomes; ++kind)
-          lane.counts[kind] += static_cast<u32>(lane.outcome) == kind ? 1 : 0;
+        lane.counts.add(lane.outcome);
       });
       next += committed;
     }
 
-    if (launch.outcomes == nullptr) return;
-    for (u32 kind = 0; kind < kOutcomes; ++kind) {
-      warp.add_up(&launch.outcomes[slot * kOutcomes + kind], [&](u32 id) { return lanes[id].counts[kind]; });
-    }
+    launch.record(warp, slot, lanes);
   }
 };
 

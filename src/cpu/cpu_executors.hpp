@@ -12,6 +12,7 @@ class CpuChainExecutor final : public ChainExecutor {
         routines_(routines),
         tables_(job.chain->tables(OnHost())),
         states_(slots * tables_.state_words),
+        scratch_(job.chain->open_class_words()),
         outlet_(job, states_.data() + tables_.set_words, tables_.state_words) {}
 
   void measure(u32 count) override { outlet_.measure(count); }
@@ -35,7 +36,8 @@ class CpuChainExecutor final : public ChainExecutor {
 
   void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
     for (u32 slot = 0; slot < ranges.size(); ++slot) {
-      routines_.run_chain(tables_, state_of(slot), {job_.seed, first_replica + slot, Purpose::kChain},
+      u32* scratch = job_.chain->opens_classes(ranges[slot].size()) ? scratch_.data() : nullptr;
+      routines_.run_chain(tables_, state_of(slot), scratch, {job_.seed, first_replica + slot, Purpose::kChain},
                           ranges[slot], tallies_[slot], stop);
     }
   }
@@ -45,6 +47,7 @@ class CpuChainExecutor final : public ChainExecutor {
   Routines routines_;
   ChainTables tables_;
   AlignedBuffer<u32> states_;
+  AlignedBuffer<u32> scratch_;
   Outlet outlet_;
   std::vector<ChainTally> tallies_;
 };
@@ -70,6 +73,7 @@ class CpuFactorExecutor final : public Executor {
         rows_(row_scratch_words(*job.factor, slots > 1 ? routines.lanes : 1)),
         cursors_(job.factor->column_count()),
         chain_state_(chain_.state_words),
+        scratch_(job.factor->block_chain().open_class_words()),
         outlet_(job, work_.data(), work_words_) {}
 
   void measure(u32 count) override { outlet_.measure(count); }
@@ -95,11 +99,9 @@ class CpuFactorExecutor final : public Executor {
  private:
   void sample_blocks(u64 replica, u32* work, const std::stop_token& stop) {
     std::ranges::copy(job_.factor->block_chain_start(), chain_state_.data());
-    if (const u64 steps = job_.factor->block_chain().period(); steps > 0) {
-      ChainTally unused;
-      routines_.run_chain(chain_, chain_state_.data(), {job_.seed, replica, Purpose::kBlockSweep}, {0, steps},
-                          unused, stop);
-    }
+    ChainTally unused;
+    routines_.run_chain(chain_, chain_state_.data(), scratch_.data(), {job_.seed, replica, Purpose::kBlockSweep},
+                        {0, job_.factor->block_chain().period()}, unused, stop);
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       auto* owner = reinterpret_cast<Index*>(work);
       for (u32 bundle = 0; bundle < tables_.bundle_count; ++bundle)
@@ -121,6 +123,7 @@ class CpuFactorExecutor final : public Executor {
   AlignedBuffer<u32> rows_;
   AlignedBuffer<u32> cursors_;
   AlignedBuffer<u32> chain_state_;
+  AlignedBuffer<u32> scratch_;
   Outlet outlet_;
 };
 

@@ -36,14 +36,16 @@ class Outlet {
     }
     if (destination.edges == nullptr) return;
     const u32 edges = job_.stubs().edge_count();
-    const StubTables tables = tables_;
-    const u32* vertex_of = job_.vertex_of.data();
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       with_index_type(destination.wide_edges, [&]<class Output>(Output) {
-        for (u32 index = 0; index < count; ++index) {
-          const auto* owner = owners_of<Index>(first_slot + index);
-          Output* sample = static_cast<Output*>(destination.edges) + usize{2} * edges * index;
-          for (u32 edge = 0; edge < edges; ++edge) emit_edge(tables, vertex_of, owner, edge, sample);
+        const EdgeWriter<Index, Output> write{tables_,
+                                              job_.vertex_of.data(),
+                                              owners_ + first_slot * stride_,
+                                              stride_,
+                                              static_cast<Output*>(destination.edges),
+                                              count};
+        for (u32 group = 0; group < write.groups(); ++group) {
+          for (u32 edge = 0; edge < edges; ++edge) write(group, edge);
         }
       });
     });

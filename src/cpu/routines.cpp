@@ -3,15 +3,24 @@
 #include "cpu/routines.hpp"
 
 #include "cpu/chain_loop.hpp"
+#include "cpu/class_loop.hpp"
 #include "cpu/trade_loop.hpp"
 #include "cpu/vector_lanes.hpp"
 
 namespace jdmix {
 namespace {
 
-void run_chain(const ChainTables& tables, u32* state, RandomStream stream, StepRange range, ChainTally& tally,
-               const std::stop_token& stop) {
-  with_chain_kind(tables, [&]<class Kind>(Kind) { chain_loop<Kind>(tables, state, stream, range, tally, stop); });
+void run_chain(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream, StepRange range,
+               ChainTally& tally, const std::stop_token& stop) {
+  if (range.begin == range.end) return;
+  if (scratch != nullptr) {
+    with_index_type(tables.wide, [&]<class Index>(Index) {
+      class_loop<Index>(tables, state, scratch, stream, range, tally, stop);
+    });
+  } else {
+    with_chain_kind(tables,
+                    [&]<class Kind>(Kind) { chain_loop<Kind>(tables, state, stream, range, tally, stop); });
+  }
 }
 
 void sample_matrices(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop) {

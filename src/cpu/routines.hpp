@@ -34,8 +34,9 @@ struct LaneGroup {
 struct Routines {
   const char* name;
   u32 lanes;
-  void (*run_chain)(const ChainTables& tables, u32* state, RandomStream stream, StepRange range, ChainTally& tally,
-                    const std::stop_token& stop);
+  /// The steps are made on open classes if `scratch` is not null.
+  void (*run_chain)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream, StepRange range,
+                    ChainTally& tally, const std::stop_token& stop);
   /// Samples the auxiliary matrices, and lists their heavy vertices in the work arrays.
   void (*sample_matrices)(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop);
 };

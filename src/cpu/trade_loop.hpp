@@ -33,15 +33,16 @@ void sample_matrix(const FactorTables& tables, u32 index, const LaneGroup& group
       if (round % 64 == 0) throw_if_stopped(stop);
       const Pairing pairing(matrix, pairings);
       for (u32 strand = 0; strand < matrix.strands; ++strand) {
-        trade_strand<Lanes>(matrix, rows, pairing, strand, generators[strand]);
+        trade_strand<Lanes, 1, 12>(matrix, rows, pairing, strand, generators[strand]);
       }
     }
   }
   with_index_type(group.wide, [&]<class Index>(Index) {
     for (u32 lane = 0; lane < members; ++lane) {
       auto* owner = reinterpret_cast<Index*>(group.work + (first_member + lane) * group.work_words);
-      list_heavy_vertices(tables, index, Strided<u32, kWidth>{group.rows + lane}, group.cursors, group.seed,
-                          first_replica + lane, owner);
+      const Strided<u32, kWidth> own{group.rows + lane};
+      if (matrix.is_shuffled) shuffle_rows(matrix, index, own, group.seed, first_replica + lane);
+      list_heavy_vertices(tables, matrix, own, group.cursors, owner);
     }
   });
 }

@@ -13,29 +13,33 @@ namespace jdmix {
 namespace {
 
 constexpr u32 kLineWords = 16;
-constexpr u64 kKeysPerBucket = 3;  // Of seven places, so that about one bucket in a hundred overflows.
 
 /// A block needs no edge set if a swap that passes the other checks can never repeat one of its edges.
-std::vector<EdgeSetNeed> edge_set_needs(const Jdm& jdm, Space space) {
+std::vector<EdgeSetNeed> edge_set_needs(const Jdm& jdm, Space space, Stepping stepping) {
   std::vector<EdgeSetNeed> needs;
   for (const Block& block : jdm.blocks()) {
     const VertexClass& a = jdm.classes()[block.a];
     const VertexClass& b = jdm.classes()[block.b];
     const bool is_star = block.stubs() <= std::max(a.size, b.size);
     const bool is_safe = block.edges == 1 || a.degree == 1 || (space == Space::kBalanced && is_star);
-    needs.push_back(is_safe ? EdgeSetNeed::kNone : EdgeSetNeed::kAny);
+    needs.push_back(is_safe || stepping == Stepping::kOpenClassesOnly ? EdgeSetNeed::kNone : EdgeSetNeed::kAny);
   }
   return needs;
 }
 
 }  // namespace
 
-ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning)
-    : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning), edge_set_needs(jdm, space), space, tuning) {}
+ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning, Stepping stepping)
+    : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning), edge_set_needs(jdm, space, stepping), space,
+                  tuning, stepping) {}
 
 ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space,
-                         const Tuning& tuning)
-    : stubs(std::move(stub_layout)), can_move_(stubs.classes.size()), balanced_(space == Space::kBalanced) {
+                         const Tuning& tuning, Stepping stepping)
+    : stubs(std::move(stub_layout)),
+      can_move_(stubs.classes.size()),
+      stepping_(stepping),
+      balanced_(space == Space::kBalanced) {
+  if (!balanced_) classes = ClassLayout(stubs, tuning);
   std::vector<u64> heavy_cells(stubs.classes.size());
   for (u32 index = 0; index < stubs.blocks.size(); ++index) {
     const Block& block = stubs.blocks[index];
@@ -69,8 +73,8 @@ ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> ne
 
 PairSet ChainLayout::allocate_set(u64 cells, u64 entries, u64 most_bitset_cells) {
   const bool is_bitset = cells <= most_bitset_cells;
-  const u64 bucket_words = stubs.wide ? 16 : 8;
-  const u64 buckets = is_bitset ? PairSet::kBitset : entries / kKeysPerBucket + 1;
+  const u64 bucket_words = PairSet::bucket_words(stubs.wide);
+  const u64 buckets = is_bitset ? PairSet::kBitset : PairSet::buckets_for(entries);
   const u64 offset = round_up<u64>(set_words_, is_bitset ? 1 : bucket_words);
   const u64 end = offset + (is_bitset ? ceil_div<u64>(cells, 32) : buckets * bucket_words);
   if (end > std::numeric_limits<u32>::max() - kLineWords)
@@ -90,10 +94,7 @@ std::vector<u32> ChainLayout::state_of(std::span<const u32> owners) const {
   stubs.pack(owners, state.data() + set_words_);
   with_index_type(stubs.wide, [&]<class Index>(Index) {
     using Cell = CellOf<Index>;
-    for (const u32 stub : stubs.edge_stubs) {
-      const Side& side = stubs.sides[stubs.side_of[stub]];
-      side.edges.insert<Alone>(state.data(), side.cell<Cell>(owners[stub], owners[stub + side.twin_shift]));
-    }
+    fill_edge_sets<Index>(SoloTeam(), tables(OnHost()), state.data());
     if (!balanced_) return;
     HeavyFinder find_heavy(stubs);
     for (u32 block = 0; block < stubs.blocks.size(); ++block) {
@@ -171,6 +172,19 @@ void ChainLayout::schedule_paper() {
     group.last_fraction = static_cast<u64>((Steps{group.last_fraction} << 64) / pairs - 1);
   }
   paper_clock_.emplace(pairs, vertices);
+}
+
+bool ChainLayout::opens_classes(u64 steps) const {
+  if (stepping_ == Stepping::kOpenClassesOnly) return true;
+  return schedule_ == Schedule::kSweep && !balanced_ && steps / 2 >= stubs.stub_count();
+}
+
+u64 ChainLayout::open_class_words() const {
+  u64 words = 0;
+  for (u32 index = 0; schedule_ == Schedule::kSweep && index < classes.shapes.size(); ++index) {
+    if (can_move(index)) words = std::max<u64>(words, classes.shapes[index].words);
+  }
+  return round_up<u64>(words, kLineWords);
 }
 
 bool ChainLayout::is_empty() const {

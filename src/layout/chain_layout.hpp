@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "jdmix/options.hpp"
+#include "layout/class_layout.hpp"
 #include "layout/paper_clock.hpp"
 #include "layout/stub_layout.hpp"
 #include "moves/proposals.hpp"
@@ -12,11 +13,15 @@ namespace jdmix {
 
 enum class EdgeSetNeed : u8 { kNone, kAny, kBitset };
 
+/// Sweeps in `all` can run on open classes, and then need no edge set in the replica.
+enum class Stepping : u8 { kInPlace, kOpenClassesOnly };
+
 /// The memory of a chain's replicas, and the order of its proposals.
 class ChainLayout {
  public:
-  ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning);
-  ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space, const Tuning& tuning);
+  ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning, Stepping stepping = Stepping::kInPlace);
+  ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space, const Tuning& tuning,
+              Stepping stepping = Stepping::kInPlace);
 
   /// Sweeps class i `class_sweeps[i]` times, spread evenly through the run.
   void schedule_sweeps(std::span<const u32> class_sweeps);
@@ -31,6 +36,10 @@ class ChainLayout {
   [[nodiscard]] u64 period() const { return runs_.empty() ? 0 : runs_.back().end_step; }
   /// True if the schedule has no step to offer.
   [[nodiscard]] bool is_empty() const;
+  /// Whether so many steps are made on open classes. Opening one costs about as much as sweeping it.
+  [[nodiscard]] bool opens_classes(u64 steps) const;
+  /// The scratch memory of the largest class that the schedule opens.
+  [[nodiscard]] u64 open_class_words() const;
   /// Null unless the schedule is Definition 2.
   [[nodiscard]] const PaperClock* paper_clock() const { return paper_clock_ ? &*paper_clock_ : nullptr; }
 
@@ -43,6 +52,7 @@ class ChainLayout {
   template <class Place>
   [[nodiscard]] ChainTables tables(Place&& place) const {
     return {stubs.tables(place),
+            classes.tables(place),
             place(runs_),
             place(paper_classes_),
             static_cast<u32>(runs_.size()),
@@ -55,6 +65,7 @@ class ChainLayout {
   }
 
   StubLayout stubs;
+  ClassLayout classes;
 
  private:
   PairSet allocate_set(u64 cells, u64 entries, u64 most_bitset_cells);
@@ -67,6 +78,7 @@ class ChainLayout {
   std::optional<PaperClock> paper_clock_;
   u32 set_words_ = 0;
   Schedule schedule_ = Schedule::kSweep;
+  Stepping stepping_;
   bool balanced_;
 };
 

@@ -30,10 +30,11 @@ ChainLayout chain_of_blocks(const Jdm& jdm, bool wide, Tuning tuning) {
     const u64 missing = jdm.pairs(block) - block.edges;
     blocks.push_back(
         {a, static_cast<u32>(classes.size() - 1), static_cast<u32>(std::min<u64>(block.edges, missing))});
-    needs.push_back(missing < block.edges ? EdgeSetNeed::kBitset : EdgeSetNeed::kAny);
+    needs.push_back(missing < block.edges ? EdgeSetNeed::kBitset : EdgeSetNeed::kNone);
   }
   if (wide) tuning.largest_narrow_class = 0;
-  return {StubLayout(std::move(classes), std::move(blocks), tuning), needs, Space::kAll, tuning};
+  return {StubLayout(std::move(classes), std::move(blocks), tuning), needs, Space::kAll, tuning,
+          Stepping::kOpenClassesOnly};
 }
 
 /// The canonical label of each vertex: the heavy ones from `side.heavy_at` on, and the light ones around them.
@@ -144,9 +145,18 @@ void FactorLayout::plan_stars(std::vector<u32>& side_targets) {
       }
       side_targets[side] = next;
     }
-    if (block.edges > 1 && stubs.classes[block.a].size > 1 && stubs.classes[block.b].size > 1) {
+    const auto needs_pairing = [&](u32 group) {
+      return stubs.classes[group].size > 1 && stubs.classes[group].degree > 1;
+    };
+    if (block.edges > 1 && needs_pairing(block.a) && needs_pairing(block.b)) {
       stars_.push_back({stubs.side_begin[2 * usize{index}], block.stubs()});
     }
+  }
+  // One shuffle of a class of degree 1 both deals its vertices to the blocks and pairs them there.
+  for (u32 index = 0; index < stubs.classes.size(); ++index) {
+    if (stubs.classes[index].degree != 1) continue;
+    const StubRange range = stars_.emplace_back(StubRange{stubs.class_begin[index], stubs.class_stubs(index)});
+    std::iota(owners.begin() + range.begin, owners.begin() + range.begin + range.count, 0);
   }
   work_start_.resize(round_up<u64>(ceil_div<u64>(u64{work_size_} * stubs.index_bytes(), 4), 16));
   stubs.pack(owners, work_start_.data());

@@ -57,7 +57,7 @@ void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u3
   }
   HeavyFinder find_heavy(stubs);
   for (u32 index = 0; index < stubs.classes.size(); ++index) {
-    if (column_sides[index].empty()) continue;
+    if (column_sides[index].empty() || stubs.classes[index].degree == 1) continue;
     const VertexClass& group = stubs.classes[index];
     std::vector<u32> column_sums;
     for (const u32 side : column_sides[index]) column_sums.push_back(stubs.blocks[side / 2].stubs() % group.size);

@@ -25,6 +25,7 @@ struct Job {
   std::vector<u32> vertex_of;  ///< By rank.
 
   [[nodiscard]] const StubLayout& stubs() const { return chain ? chain->stubs : factor->stubs; }
+  [[nodiscard]] const ChainLayout& chain_layout() const { return chain ? *chain : factor->block_chain(); }
 };
 
 /// Where an executor puts finished samples. A null pointer leaves that part out.
@@ -52,6 +53,8 @@ class Executor {
 struct StepRange {
   u64 begin;
   u64 end;
+
+  [[nodiscard]] JDMIX_HD u64 size() const { return end - begin; }
 };
 
 class ChainExecutor : public Executor {

@@ -4,6 +4,16 @@
 
 namespace jdmix {
 
+/// An open class is a matrix if it is small or dense, else lists if they are short, else a bit matrix or a hash
+/// set.
+struct ClassTuning {
+  u32 small_cells = 4096;
+  u32 dense_cells_per_stub = 0;
+  u32 largest_byte_matrix = 0;
+  u32 longest_list = 0;
+  u32 bitset_cells_per_stub = 0;
+};
+
 /// The thresholds at which a layout changes its form. Tests move them, to send small graphs down the paths of
 /// large ones.
 struct Tuning {
@@ -15,6 +25,14 @@ struct Tuning {
   u32 column_spacing = 1;  ///< Above 1, empty columns pad the rows of an auxiliary matrix.
   u32 pairs_per_strand = 16;
   Rows rows = Rows::kCheapest;
+  ClassTuning classes_on_cpu{.dense_cells_per_stub = 128,
+                             .largest_byte_matrix = 1 << 19,
+                             .longest_list = 64,
+                             .bitset_cells_per_stub = 1024};
+  /// A GPU has little shared memory, and the less a class takes, the more warps run at once.
+  ClassTuning classes_on_gpu{.dense_cells_per_stub = 32, .longest_list = 32, .bitset_cells_per_stub = 192};
+  /// Sweeps in `all` need no edge sets in a replica, unless they are to make a few steps at a time.
+  bool makes_few_steps = false;
 };
 
 }  // namespace jdmix

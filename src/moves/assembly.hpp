@@ -44,7 +44,8 @@ struct FactorTables {
 };
 
 template <class Rows>
-JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, Rows rows, Generator generator) {
+JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, u32 matrix_index, Rows rows, u64 seed, u64 replica) {
+  Generator generator(RandomStream{seed, replica, Purpose::kRowShuffle}.block(matrix_index));
   for (u32 row = 1; row < matrix.rows; ++row) {
     const Rows a = rows + usize{row} * matrix.width;
     const Rows b = rows + usize{generator.below(row + 1)} * matrix.width;
@@ -56,15 +57,10 @@ JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, Rows rows, Generator g
   }
 }
 
-/// Finishes one replica's matrix and lists the heavy vertices of each column, in ascending order.
-/// `cursors` has room for the matrix's columns.
-template <class Index, class Rows, class Cursors>
-JDMIX_HD void list_heavy_vertices(const FactorTables& tables, u32 matrix_index, Rows rows, Cursors cursors,
-                                  u64 seed, u64 replica, Index* owner) {
-  const AuxiliaryMatrix matrix = tables.matrices[matrix_index];
-  if (matrix.is_shuffled) {
-    shuffle_rows(matrix, rows, Generator(RandomStream{seed, replica, Purpose::kRowShuffle}.block(matrix_index)));
-  }
+/// Lists the heavy vertices of each column, in ascending order. `cursors` has room for the matrix's columns.
+template <class Index, class Rows>
+JDMIX_HD void list_heavy_vertices(const FactorTables& tables, const AuxiliaryMatrix& matrix, Rows rows,
+                                  u32* cursors, Index* owner) {
   for (u32 column = 0; column < matrix.columns; ++column) {
     cursors[column] = tables.column_targets[matrix.first_column + column];
   }

@@ -24,13 +24,22 @@ JDMIX_HD u32 lowest_one(u32 word) {
 
 JDMIX_HD u32 multiply_high(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >> 32); }
 
-/// Updates of memory that one thread has to itself. `add` and `replace_if` return the old value.
+JDMIX_HD u32 bit(bool condition) { return condition ? 1 : 0; }
+
+/// A choice by a flag that is 0 or 1, which the compiler does not turn into a branch.
+JDMIX_HD u32 choose(u32 flag, u32 if_one, u32 if_zero) { return if_zero ^ ((if_one ^ if_zero) & (0 - flag)); }
+
+/// Updates of memory that one thread has to itself. `add`, `count_down` and `replace_if` return the old value.
 struct Alone {
   template <class T>
   static JDMIX_HD T add(T* target, T amount) {
     const T old = *target;
     *target = old + amount;
     return old;
+  }
+  template <class T>
+  static JDMIX_HD T count_down(T* target) {
+    return (*target)--;
   }
   /// A CPU does better to add the zeros than to branch on them; a GPU does better to skip its atomics.
   template <class T>
@@ -40,6 +49,7 @@ struct Alone {
   static JDMIX_HD void raise(u64* target, u64 least) { *target = larger(*target, least); }
   static JDMIX_HD void flip(u32* target, u32 bits) { *target ^= bits; }
   static JDMIX_HD void set(u32* target, u32 bits) { *target |= bits; }
+  static JDMIX_HD void clear(u32* target) { *target = 0; }
   template <class T>
   static JDMIX_HD T replace_if(T* target, T expected, T desired) {
     const T old = *target;
@@ -56,6 +66,11 @@ struct InTeam {
   static JDMIX_HD u64 add(u64* target, u64 amount) {
     return atomicAdd_block(reinterpret_cast<Wide*>(target), amount);
   }
+  /// A u16 must be the low half of a word, and stay above 0.
+  template <class T>
+  static JDMIX_HD T count_down(T* target) {
+    return static_cast<T>(add(reinterpret_cast<u32*>(target), ~u32{0}));
+  }
   template <class T>
   static JDMIX_HD void add_often_zero(T* target, T amount) {
     if (amount != 0) add(target, amount);
@@ -63,6 +78,7 @@ struct InTeam {
   static JDMIX_HD void raise(u64* target, u64 least) { atomicMax_block(reinterpret_cast<Wide*>(target), least); }
   static JDMIX_HD void flip(u32* target, u32 bits) { atomicXor_block(target, bits); }
   static JDMIX_HD void set(u32* target, u32 bits) { atomicOr_block(target, bits); }
+  static JDMIX_HD void clear(u32* target) { atomicAnd_block(target, 0U); }
   static JDMIX_HD u32 replace_if(u32* target, u32 expected, u32 desired) {
     return atomicCAS_block(target, expected, desired);
   }

@@ -62,6 +62,10 @@ struct PairSet {
   u32 offset;
   u32 buckets;  ///< Of a hash set; else one of the two values above.
 
+  /// Three keys in seven places, so that about one bucket in a hundred overflows.
+  static u32 buckets_for(u64 entries) { return static_cast<u32>(entries / 3 + 1); }
+  static u64 bucket_words(bool wide) { return (wide ? sizeof(Bucket<u64>) : sizeof(Bucket<u32>)) / sizeof(u32); }
+
   template <class Cell>
   [[nodiscard]] JDMIX_HD bool contains(const u32* words, Cell cell) const {
     if (buckets == kBitset) return (words[offset + (cell >> 5)] >> (cell & 31) & 1) != 0;
@@ -118,8 +122,8 @@ struct PairSet {
   }
 
   template <class Access, class Cell>
-  JDMIX_HD void flip(u32* words, Cell cell) const {
-    Access::flip(words + offset + (cell >> 5), u32{1} << (cell & 31));
+  JDMIX_HD void flip(u32* words, Cell cell, u32 flag = 1) const {
+    Access::flip(words + offset + (cell >> 5), flag << (cell & 31));
   }
   template <class Cell>
   [[nodiscard]] JDMIX_HD u32 home(Cell cell) const {

@@ -2,8 +2,8 @@
 // that many steps can be drawn at once. One Philox block serves `kStepsPerBlock` consecutive steps.
 #pragma once
 
+#include "moves/open_class.hpp"
 #include "moves/random.hpp"
-#include "moves/swap.hpp"
 
 namespace jdmix {
 
@@ -25,6 +25,7 @@ enum class Schedule : u8 { kSweep, kSwap, kPaper };
 
 struct ChainTables {
   StubTables stubs;
+  ClassTables classes;   ///< Of the space `all` only.
   const SweepRun* runs;  ///< Repeated without end.
   const PaperClass* paper_classes;
   u32 run_count;
@@ -34,7 +35,24 @@ struct ChainTables {
   Schedule schedule;
   bool balanced;
   bool wide;  ///< Owners are u32, not u16.
+
+  [[nodiscard]] JDMIX_HD const ClassShape& shape_of(u32 stub) const {
+    return classes.shapes[stubs.side_classes[stubs.side_of[stub]].class_index];
+  }
 };
+
+/// Makes a replica's edge sets anew from its owners, and clears its other sets.
+template <class Index, class Team>
+JDMIX_HD void fill_edge_sets(const Team& team, const ChainTables& tables, u32* state) {
+  const auto* owner = reinterpret_cast<const Index*>(state + tables.set_words);
+  share_out(team, 0, tables.set_words, [&](u32 word) { state[word] = 0; });
+  share_out(team, 0, tables.set_words > 0 ? tables.stubs.stub_count / 2 : 0, [&](u32 edge) {
+    const u32 stub = tables.stubs.edge_stubs[edge];
+    const Side& side = tables.stubs.sides[tables.stubs.side_of[stub]];
+    side.edges.insert<typename Team::Access>(state,
+                                             side.cell<CellOf<Index>>(owner[stub], owner[stub + side.twin_shift]));
+  });
+}
 
 /// The first index below `count` at which `is_past` holds; it must hold at the last.
 template <class Predicate>
@@ -76,7 +94,7 @@ class SweepProposals {
     u32 choices;
   };
 
-  JDMIX_HD Place place_of(const ChainTables& tables, u64 step) {
+  JDMIX_HD u32 stub_of(const ChainTables& tables, u64 step) {
     while (step >= end_step_) {
       if (++run_ == tables.run_count) {
         run_ = 0;
@@ -84,7 +102,11 @@ class SweepProposals {
       }
       enter_run(tables);
     }
-    const u32 stub = static_cast<u32>(step) + stub_shift_;
+    return static_cast<u32>(step) + stub_shift_;
+  }
+
+  JDMIX_HD Place place_of(const ChainTables& tables, u64 step) {
+    const u32 stub = stub_of(tables, step);
     return {stub, tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub};
   }
 

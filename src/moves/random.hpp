@@ -36,18 +36,22 @@ JDMIX_HD RandomBlock philox(RandomBlock counter, u32 key_low, u32 key_high) {
                                          {key_low, key_high});
   return {{out.x, out.y, out.z, out.w}};
 #else
-  auto [a, b, c, d] = counter.word;
+  // Only the low halves count. With words as wide as their products, a vector of them needs no shuffles.
+  u64 a = counter.word[0];
+  u64 b = counter.word[1];
+  u64 c = counter.word[2];
+  u64 d = counter.word[3];
   for (int round = 0; round < 10; ++round) {
-    const u64 first = u64{0xD2511F53} * a;
-    const u64 second = u64{0xCD9E8D57} * c;
-    a = static_cast<u32>(second >> 32) ^ b ^ key_low;
-    b = static_cast<u32>(second);
-    c = static_cast<u32>(first >> 32) ^ d ^ key_high;
-    d = static_cast<u32>(first);
+    const u64 first = 0xD2511F53 * (a & 0xFFFF'FFFF);
+    const u64 second = 0xCD9E8D57 * (c & 0xFFFF'FFFF);
+    a = second >> 32 ^ b ^ key_low;
+    b = second;
+    c = first >> 32 ^ d ^ key_high;
+    d = first;
     key_low += 0x9E3779B9;
     key_high += 0xBB67AE85;
   }
-  return {{a, b, c, d}};
+  return {{static_cast<u32>(a), static_cast<u32>(b), static_cast<u32>(c), static_cast<u32>(d)}};
 #endif
 }
 

@@ -47,24 +47,56 @@ struct StubTables {
     u32 u, v;
   };
 
-  /// The ranks of the two ends of an edge.
-  template <class Index>
-  [[nodiscard]] JDMIX_HD Ends ranks_of(const Index* owner, u32 edge) const {
+  /// Where any replica keeps an edge.
+  struct EdgePlace {
+    Ends stubs;
+    Ends first_ranks;
+
+    template <class Index>
+    [[nodiscard]] JDMIX_HD Ends ranks_in(const Index* owner) const {
+      return {first_ranks.u + owner[stubs.u], first_ranks.v + owner[stubs.v]};
+    }
+  };
+
+  [[nodiscard]] JDMIX_HD EdgePlace place_of(u32 edge) const {
     const u32 stub = edge_stubs[edge];
     const u32 side = side_of[stub];
-    const u32 twin = stub + sides[side].twin_shift;
     // The two sides of a block have the numbers 2b and 2b + 1.
-    return {side_classes[side].first_rank + owner[stub], side_classes[side ^ 1].first_rank + owner[twin]};
+    return {{stub, stub + sides[side].twin_shift},
+            {side_classes[side].first_rank, side_classes[side ^ 1].first_rank}};
   }
 };
 
-/// Writes an edge of a finished sample in the user's vertex numbers.
+/// Writes finished samples in the user's vertex numbers.
 template <class Index, class Output>
-JDMIX_HD void emit_edge(const StubTables& tables, const u32* vertex_of, const Index* owner, u32 edge,
-                        Output* sample) {
-  const auto [u, v] = tables.ranks_of(owner, edge);
-  sample[2 * usize{edge}] = static_cast<Output>(vertex_of[u]);
-  sample[2 * usize{edge} + 1] = static_cast<Output>(vertex_of[v]);
-}
+struct EdgeWriter {
+  static constexpr u32 kSamplesAtOnce = 8;
+
+  StubTables tables;
+  const u32* vertex_of;
+  const u32* owners;
+  u64 stride;  ///< In words, from one replica's owners to the next's.
+  Output* samples;
+  u32 count;
+
+  [[nodiscard]] JDMIX_HD u32 groups() const { return ceil_div(count, kSamplesAtOnce); }
+
+  /// One edge of a group of samples, which share the search for it.
+  JDMIX_HD void operator()(u32 group, u32 edge) const {
+    const StubTables::EdgePlace place = tables.place_of(edge);
+    const usize first = usize{group} * kSamplesAtOnce;
+    const auto members = static_cast<u32>(smaller<usize>(count - first, kSamplesAtOnce));
+    StubTables::Ends ends[kSamplesAtOnce] = {};
+    for (u32 member = 0; member < kSamplesAtOnce && member < members; ++member) {
+      const auto [u, v] = place.ranks_in(reinterpret_cast<const Index*>(owners + (first + member) * stride));
+      ends[member] = {vertex_of[u], vertex_of[v]};
+    }
+    for (u32 member = 0; member < kSamplesAtOnce && member < members; ++member) {
+      Output* pair = samples + (first + member) * tables.stub_count + 2 * usize{edge};
+      pair[0] = static_cast<Output>(ends[member].u);
+      pair[1] = static_cast<Output>(ends[member].v);
+    }
+  }
+};
 
 }  // namespace jdmix

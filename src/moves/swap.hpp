@@ -9,6 +9,14 @@ namespace jdmix {
 enum class Outcome : u8 { kWithinBlock, kBetweenBlocks, kSameVertex, kLoop, kEdgeExists, kBalance };
 inline constexpr u32 kOutcomes = 6;
 
+JDMIX_HD Outcome accepted_as(bool between_blocks) {
+  return between_blocks ? Outcome::kBetweenBlocks : Outcome::kWithinBlock;
+}
+JDMIX_HD bool is_accepted(Outcome outcome) { return outcome <= Outcome::kBetweenBlocks; }
+
+/// A neutral swap does too, or else the order of the stubs would become a slow hidden variable of a sweep.
+JDMIX_HD bool exchanges_owners(Outcome outcome) { return outcome <= Outcome::kSameVertex; }
+
 /// Two stubs of one class, whose owners a swap would exchange.
 struct StubPair {
   u32 first;
@@ -32,8 +40,6 @@ struct Swap {
   bool between_blocks;
   bool moves_heavy;  ///< Both blocks have a column in the auxiliary matrix.
   bool makes_loop;
-  /// The graph would stay as it is. The owners are still exchanged, or else the order of the stubs would
-  /// become a slow hidden variable of a sweep.
   bool neutral;
 };
 
@@ -107,14 +113,12 @@ struct Replica {
     const bool first_exists = move.edges[0].contains(words, move.new_edge[0]);
     const bool second_exists = move.edges[1].contains(words, move.new_edge[1]);
     if (first_exists | second_exists) return Outcome::kEdgeExists;
-    return move.between_blocks ? Outcome::kBetweenBlocks : Outcome::kWithinBlock;
+    return accepted_as(move.between_blocks);
   }
-
-  static JDMIX_HD bool is_accepted(Outcome outcome) { return outcome <= Outcome::kBetweenBlocks; }
 
   /// True if `apply` writes to the replica.
   static JDMIX_HD bool changes_state(const Move& move, Outcome outcome) {
-    return (outcome <= Outcome::kSameVertex) & (move.a != move.b);
+    return exchanges_owners(outcome) & (move.a != move.b);
   }
 
   template <class Access>

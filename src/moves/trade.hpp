@@ -89,31 +89,37 @@ JDMIX_HD void trade_bits(Row a, Row b, u32 width, Scratch pool, Scratch drawn,
   }
 }
 
-/// Two lists line up entry i of `a` with entry i + shift of `b`. Each such pair changes rows on the toss of a
-/// coin, unless one of its two columns is common to both rows.
-template <class Lanes, class Row>
-JDMIX_HD void trade_lists(Row a, Row b, u32 length, u32 shift, Xoshiro<typename Lanes::Word>& generator) {
+/// Entry i of one list and entry i of the other change rows on the toss of a coin, unless one of their two columns
+/// is common to both rows.
+template <class Lanes, class Row, class Turned>
+JDMIX_HD void trade_lists(Row a, Turned b, u32 length, Xoshiro<typename Lanes::Word>& generator) {
   using Word = Lanes::Word;
-  Word common_in_a{};
-  Word common_in_b{};
+  Word staying{};
   for (u32 i = 0; i < length; ++i) {
     const Word column = a[i];
     Word found{};
-    Word bit = Word{} + 1;
-    for (u32 j = 0; j < length; ++j, bit += bit) found = b[j] == column ? bit : found;
-    common_in_b |= found;
-    common_in_a |= found != 0 ? Word{} + (u32{1} << i) : Word{};
+    for (u32 j = 0; j < length; ++j) found = b[j] == column ? Word{} + (u32{1} << i | u32{1} << j) : found;
+    staying |= found;
   }
-  const Word lined_up = shift == 0 ? common_in_b : common_in_b >> shift | common_in_b << (length - shift);
-  const Word moving = generator.next() & ~(common_in_a | lined_up);
-  for (u32 i = 0, j = shift; i < length; ++i, j = j + 1 == length ? 0 : j + 1) {
+  const Word moving = generator.next() & ~staying;
+  for (u32 i = 0; i < length; ++i) {
     const Word x = a[i];
-    const Word y = b[j];
+    const Word y = b[i];
     const auto moves = (moving & (u32{1} << i)) != 0;
     a[i] = moves ? y : x;
-    b[j] = moves ? x : y;
+    b[i] = moves ? x : y;
   }
 }
+
+/// A row read from entry `shift` on, around its end. Lists are turned, so that any two entries can be lined up.
+template <class Row>
+struct TurnedRow {
+  Row row;
+  u32 width;
+  u32 shift;
+
+  JDMIX_HD auto& operator[](u32 index) const { return row[index + shift - (index + shift >= width ? width : 0)]; }
+};
 
 /// One round of a round-robin tournament, so any two rows meet with the same probability.
 struct Pairing {
@@ -134,48 +140,53 @@ JDMIX_HD RandomBlock strand_seed(u64 seed, u64 replica, u32 matrix_index, u32 st
   return RandomStream{seed, replica, Purpose::kTrade}.block(u64{matrix_index} * kMaxStrands + strand);
 }
 
-/// The trades of one strand in one round. `kWidth` is the matrix's width where that is known at compile time,
-/// which keeps the rows of a trade in registers, and else 0.
-template <class Lanes, u32 kWidth, class Rows>
-JDMIX_HD void trade_strand_of_width(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, u32 strand,
-                                    Xoshiro<typename Lanes::Word>& state) {
-  using Word = Lanes::Word;
-  const u32 width = kWidth != 0 ? kWidth : matrix.width;
+/// Calls `trade(a, b)` for the pairs of one strand in one round.
+template <class Rows, class Trade>
+JDMIX_HD void for_each_pair(const AuxiliaryMatrix& matrix, Rows rows, u32 width, Pairing pairing, u32 strand,
+                            const Trade& trade) {
   const u32 circle = Pairing::circle(matrix);
   const u32 pairs = matrix.rows / 2;
   const u32 per_strand = ceil_div(pairs, matrix.strands);
   const u32 end = smaller(pairs, (strand + 1) * per_strand);
-  const bool is_list = matrix.is_list;
-  Xoshiro<Word> generator = state;
+  const u32 odd = matrix.rows & 1;
+  const u32 shift = matrix.is_list ? pairing.shift : 0;
   for (u32 pair = strand * per_strand; pair < end; ++pair) {
     // Rows at the same distance on either side of the centre meet. With an even number of rows the last one
     // stands outside the circle and meets the centre.
-    const u32 distance = pair + (matrix.rows & 1);
+    const u32 distance = pair + odd;
     const u32 ahead = pairing.centre + distance;
     const u32 behind = pairing.centre + (pairing.centre < distance ? circle : 0) - distance;
-    const Rows a = rows + usize{ahead >= circle ? ahead - circle : ahead} * width;
-    const Rows b = rows + usize{distance == 0 ? circle : behind} * width;
-    if (is_list) {
-      trade_lists<Lanes>(a, b, width, pairing.shift, generator);
-    } else if constexpr (kWidth != 0) {
-      Word pool[kWidth];
-      Word drawn[kWidth];
-      trade_bits<Lanes>(a, b, width, &pool[0], &drawn[0], generator);
-    } else {
-      const Rows pool = rows + (matrix.row_words() + u64{2} * width * strand);
-      trade_bits<Lanes>(a, b, width, pool, pool + width, generator);
-    }
+    trade(rows + usize{ahead >= circle ? ahead - circle : ahead} * width,
+          TurnedRow<Rows>{rows + usize{distance == 0 ? circle : behind} * width, width, shift});
   }
-  state = generator;
 }
 
-template <class Lanes, u32 kWidth = 8, class Rows>
+/// The trades of one strand in one round. Rows of `kNarrowest` to `kWidest` words are traded in registers.
+template <class Lanes, u32 kNarrowest, u32 kWidest, class Rows>
 JDMIX_HD void trade_strand(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, u32 strand,
-                           Xoshiro<typename Lanes::Word>& generator) {
-  if constexpr (kWidth != 0) {
-    if (matrix.width != kWidth) return trade_strand<Lanes, kWidth - 1>(matrix, rows, pairing, strand, generator);
+                           Xoshiro<typename Lanes::Word>& state) {
+  using Word = Lanes::Word;
+  if constexpr (kNarrowest <= kWidest) {
+    if (matrix.width != kNarrowest)
+      return trade_strand<Lanes, kNarrowest + 1, kWidest>(matrix, rows, pairing, strand, state);
   }
-  trade_strand_of_width<Lanes, kWidth>(matrix, rows, pairing, strand, generator);
+  const u32 width = kNarrowest <= kWidest ? kNarrowest : matrix.width;
+  const bool is_list = matrix.is_list;
+  const Rows scratch = rows + (matrix.row_words() + u64{2} * width * strand);
+  Xoshiro<Word> generator = state;
+  for_each_pair(matrix, rows, width, pairing, strand, [&](Rows a, TurnedRow<Rows> b) {
+    if constexpr (kNarrowest <= kWidest) {
+      Word x[kNarrowest], y[kNarrowest], pool[kNarrowest], drawn[kNarrowest];
+      for (u32 w = 0; w < width; ++w) x[w] = a[w], y[w] = b[w];
+      is_list ? trade_lists<Lanes>(&x[0], &y[0], width, generator)
+              : trade_bits<Lanes>(&x[0], &y[0], width, &pool[0], &drawn[0], generator);
+      for (u32 w = 0; w < width; ++w) a[w] = x[w], b[w] = y[w];
+    } else {
+      is_list ? trade_lists<Lanes>(a, b, width, generator)
+              : trade_bits<Lanes>(a, b.row, width, scratch, scratch + width, generator);
+    }
+  });
+  state = generator;
 }
 
 }  // namespace jdmix

@@ -189,17 +189,21 @@ std::shared_ptr<void> drive_in_place(const Job& job, const Device& device, Sampl
   std::shared_ptr<void> memory = device.own_memory(
       static_cast<usize>(std::min<Steps>(Steps{range.count} * edges * sizeof(Edge), ~usize{0} / 2)));
   if (range.count == 0) return memory;
-  parallel_for(1, 1, monitor, "sampling", [&](u64 /*task*/, const std::stop_token& stop) {
-    const u32 slots = device.sizes(range.count, 1).slots;
-    const auto executor = executor_for(job, device, slots);
-    for (u64 done = 0; done < range.count; done += slots) {
-      const auto count = static_cast<u32>(std::min<u64>(slots, range.count - done));
-      executor->make(range.first + done, count, stop);
-      executor->fetch(
-          0, count,
-          {.edges = static_cast<Edge*>(memory.get()) + done * edges, .wide_edges = true, .edges_on_device = true});
-    }
-  });
+  const Device::Sizes sizes = device.sizes(range.count, 1);
+  Conveyor conveyor({range});
+  parallel_for(sizes.workers, sizes.workers, monitor, "sampling",
+               [&](u64 /*worker*/, const std::stop_token& stop) {
+                 const auto executor = executor_for(job, device, sizes.slots);
+                 while (const auto task = conveyor.take(sizes.slots)) {
+                   throw_if_stopped(stop);
+                   const auto count = static_cast<u32>(task->samples.count);
+                   executor->make(task->samples.first, count, stop);
+                   executor->fetch(0, count,
+                                   {.edges = static_cast<Edge*>(memory.get()) + task->position * edges,
+                                    .wide_edges = true,
+                                    .edges_on_device = true});
+                 }
+               });
   return memory;
 }
 

@@ -57,14 +57,12 @@ Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options
   Options seeded = options;
   seeded.seed = plan.seed;
   Monitor silent;
-  Sampler::Prepared prepared = prepare(observed, seeded, plan.run_length, silent);
+  Sampler::Prepared prepared = prepare(observed, seeded, plan.run_length, silent, {.makes_few_steps = true});
 
   Job& job = prepared.job;
   if (job.chain->is_empty()) return prepared;
   shuffle_within_blocks(observed.jdm(), edges, plan.seed);
-  job.chain_start = job.chain->state_of(job.chain->stubs.owners_of(edges));
-  const AlignedBuffer<u32> state(job.chain_start.size());
-  std::ranges::copy(job.chain_start, state.data());
+  const AlignedBuffer state(job.chain->state_of(job.chain->stubs.owners_of(edges)));
   run_backward(*job.chain, state.data(), job.chain_steps, plan.seed, monitor);
   std::copy_n(state.data(), job.chain_start.size(), job.chain_start.begin());
   return prepared;

@@ -63,8 +63,10 @@ class Pilot {
       u32* state = states_.data() + replica * tables.state_words;
       std::vector<u64> own_accepted(accepted.size());
       ChainTally tally{.by_side = own_accepted.data()};
-      available_routines().front().run_chain(tables, state, {seed_, stage_ * replicas_ + replica, Purpose::kPilot},
-                                             {0, layout_.period()}, tally, stop);
+      const AlignedBuffer<u32> scratch(layout_.open_class_words());
+      available_routines().front().run_chain(
+          tables, state, layout_.opens_classes(layout_.period()) ? scratch.data() : nullptr,
+          {seed_, stage_ * replicas_ + replica, Purpose::kPilot}, {0, layout_.period()}, tally, stop);
       const auto own_products = spectrum_products(stubs, layout_.owners_in(state), start_owners_, watched);
       const std::scoped_lock lock(mutex);
       std::ranges::transform(accepted, own_accepted, accepted.begin(), std::plus());

@@ -196,7 +196,10 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const std:
     plan.run_length = job.factor->run_length();
     return prepared;
   }
-  const auto layout = std::make_shared<ChainLayout>(input.jdm(), plan.space, tuning);
+  const bool opens_classes = plan.space == Space::kAll && plan.method == Method::kSweep &&
+                             job.steps_per_launch == 0 && !tuning.makes_few_steps;
+  const auto layout = std::make_shared<ChainLayout>(
+      input.jdm(), plan.space, tuning, opens_classes ? Stepping::kOpenClassesOnly : Stepping::kInPlace);
   job.chain_start = layout->state_of(layout->stubs.owners_of(chain_start(input, partition, plan.space, monitor)));
   plan.run_length = known ? *known : choose_length(*layout, job.chain_start, plan, options, monitor);
   apply_schedule(*layout, plan.method, plan.run_length);

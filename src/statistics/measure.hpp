@@ -9,6 +9,7 @@
 
 #include "jdmix/jdm.hpp"
 #include "moves/stubs.hpp"
+#include "moves/team.hpp"
 
 namespace jdmix {
 
@@ -41,23 +42,6 @@ struct SampleGraph : GraphTables {
 
   [[nodiscard]] JDMIX_HD u32 begin(u32 vertex) const { return first_neighbor[vertex]; }
   [[nodiscard]] JDMIX_HD u32 end(u32 vertex) const { return first_neighbor[vertex + 1]; }
-};
-
-/// Shares the indices from `begin` to `end` among a team's threads, and waits for them all.
-template <class Team, class Body>
-JDMIX_HD void share_out(const Team& team, u32 begin, u32 end, const Body& body) {
-  team.each([&](u32 id) {
-    for (u32 index = begin + id; index < end; index += team.size()) body(index);
-  });
-}
-
-/// The team of a CPU thread.
-struct SoloTeam {
-  static JDMIX_HD u32 size() { return 1; }
-  template <class Phase>
-  static JDMIX_HD void each(const Phase& phase) {
-    phase(u32{0});
-  }
 };
 
 /// The facts that a JDM fixes, which turn tallies into statistics.

@@ -45,7 +45,7 @@ struct MeasureList {
       last_lower[vertex] = graph.end(vertex) - 1;
     });
     share_out(team, 0, stubs.stub_count / 2, [&](u32 edge) {
-      const StubTables::Ends ends = stubs.ranks_of(owner, edge);
+      const StubTables::Ends ends = stubs.place_of(edge).ranks_in(owner);
       const u32 low = smaller(ends.u, ends.v);
       const u32 high = larger(ends.u, ends.v);
       graph.neighbors[InTeam::add(&graph.first_lower[low], u32{1})] = high;

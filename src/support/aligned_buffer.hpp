@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <new>
+#include <vector>
 
 #include "support/types.hpp"
 
@@ -15,6 +17,9 @@ template <class T>
 class AlignedBuffer {
  public:
   explicit AlignedBuffer(usize count = 0) : memory_(allocate_aligned(count * sizeof(T))) {}
+  explicit AlignedBuffer(const std::vector<T>& values) : AlignedBuffer(values.size()) {
+    std::ranges::copy(values, data());
+  }
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
 

@@ -20,6 +20,13 @@ using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using usize = std::size_t;
 
+/// An index below 2^32, in the type that the processor adds to a pointer at the least cost.
+#ifdef __CUDA_ARCH__
+using Offset = u32;
+#else
+using Offset = usize;
+#endif
+
 template <class T>
 JDMIX_HD constexpr T ceil_div(T value, T divisor) {
   return (value + divisor - 1) / divisor;

@@ -117,13 +117,55 @@ TEST_P(Gpu, GivesTheBytesOfTheCpu) {
 TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
   for (const Way way : kAllWays) {
     if (way.method == Method::kFactor) continue;
-    Job job = job_for(karate(), way, {}, 500);
+    Job job = job_for(karate(), way, {.makes_few_steps = true}, 500);
     const Output expected = plain_output(job, {0, 10});
     for (const u64 steps : {1, 7, 32, 45, 0}) {
       job.steps_per_launch = steps;
       EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 10}}, 2}) == expected)
           << describe(way) << ", " << steps;
     }
+  }
+}
+
+/// A chain that keeps its edge sets and is launched a few steps at a time makes every step in place.
+Output output_in_place(const Graph& graph, double proposals, SampleRange range) {
+  Job job = job_for(graph, {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, proposals, false);
+  job.steps_per_launch = 1;
+  return output_of(job, devices_of(std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu())), {{range}, 2});
+}
+
+TEST_P(Gpu, OpenClassesMakeTheStepsOfAWholeReplica) {
+  std::mt19937_64 random(63);
+  std::vector<Graph> graphs = varied_graphs();
+  graphs.push_back(random_graph(300, 0.3, random));
+  graphs.push_back(heavy_tailed_graph(9000, 2, random));
+  // Classes for each tier of shared memory, and two that are too large for it.
+  graphs.push_back(
+      balanced_realization(jdm_of({{2, 2, 900}, {2, 3, 3000}, {3, 3, 30'000}, {3, 8, 3000}, {8, 8, 30'500}})));
+  for (const Graph& graph : graphs) {
+    const double proposals = 4.7 * static_cast<double>(graph.edges().size());
+    const Output expected = output_in_place(graph, proposals, {5, 2});
+    for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1]}) {
+      const Job job = job_for(graph, {Space::kAll, Method::kSweep}, tuning, proposals, false);
+      ASSERT_TRUE(plain_output(job, {5, 2}) == expected) << graph.edges().size();
+      ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{5, 2}}, 2}) == expected) << graph.edges().size();
+    }
+    const Job job = job_for(graph, {Space::kBalanced, Method::kFactor}, {}, 0, false);
+    ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{5, 2}}, 2}) == plain_output(job, {5, 2}))
+        << graph.edges().size();
+  }
+}
+
+TEST_P(Gpu, MixesLongSweepsWithSingleSteps) {
+  const Job job = job_for(karate(), {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, 0, false);
+  const Output expected = output_in_place(karate(), 3 + 1000 + 40 + 777 + 5, {0, 4});
+  for (const Devices& devices : std::array{devices_of(gpu(job)), devices_of(make_cpu_device(job, 1))}) {
+    const auto executor = devices.front()->chain_executor(4);
+    executor->start(0, 4);
+    for (const Steps steps : {3, 1000, 40, 777, 5}) executor->advance(steps, {});
+    Output output{std::vector<std::byte>(expected.edges.size()), {}, std::vector<Counters>(4)};
+    executor->fetch(0, 4, {.edges = output.edges.data(), .counters = output.counters.data()});
+    EXPECT_TRUE(output == expected) << devices.front()->description();
   }
 }
 

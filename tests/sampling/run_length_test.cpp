@@ -87,12 +87,12 @@ class RunLengths : public testing::Test {
 
   /// Follows the layout's own schedule with the product's own swap.
   void record_sweeps(const ChainLayout& layout, const std::vector<u32>& start, usize most_states) {
-    const ChainTables tables = layout.tables(OnHost());
-    const AlignedBuffer<u32> words(start.size());
+    const ChainLayout with_sets(layout.stubs, std::vector(layout.stubs.blocks.size(), EdgeSetNeed::kAny),
+                                layout.balanced() ? Space::kBalanced : Space::kAll, {});
+    const ChainTables tables = with_sets.tables(OnHost());
     const auto moves_of = [&](const State& owners, u32 stub) {
       Moves moves;
-      const std::vector<u32> image = layout.state_of(owners);
-      std::ranges::copy(image, words.data());
+      const AlignedBuffer words(with_sets.state_of(owners));
       const u32 end = tables.stubs.sides[tables.stubs.side_of[stub]].class_end;
       const auto propose_all = [&](const auto& replica) {
         for (u32 other = stub; other < end; ++other) {
@@ -106,9 +106,9 @@ class RunLengths : public testing::Test {
       return moves;
     };
     std::vector<u32> visited;
-    SweepProposals proposals(tables, 0);
-    for (u64 step = 0; step < layout.period(); ++step)
-      visited.push_back(proposals.draw(tables, {}, step, {}).first);
+    const ChainTables schedule = layout.tables(OnHost());
+    SweepProposals proposals(schedule, 0);
+    for (u64 step = 0; step < layout.period(); ++step) visited.push_back(proposals.stub_of(schedule, step));
     const std::set<u32> swept(visited.begin(), visited.end());
     HiddenChain chain;
     const auto swept_moves = [&](const State& owners, u32 stub) {

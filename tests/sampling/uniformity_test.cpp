@@ -101,7 +101,7 @@ TEST(Uniformity, FailsForASamplerThatCountsOnlyAcceptedSwaps) {
     for (u64 sample = 0; sample < 6000; ++sample) {
       std::ranges::copy(start, state.data());
       for (u32 steps = 0; steps < 100;)
-        steps += replica.is_accepted(replica.step({any_stub(), any_stub()})) || counts_refusals ? 1 : 0;
+        steps += is_accepted(replica.step({any_stub(), any_stub()})) || counts_refusals ? 1 : 0;
       tally.add(layout.stubs.local_edges_of(layout.owners_in(state.data())));
     }
     return tally.p_of_uniform();
@@ -135,6 +135,22 @@ TEST(Theorems12And13, TheSwapChainOnOneGraphIsUniform) {
   check(Graph(6, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {0, 5}, {0, 3}}), 0);
   check(Graph(8, {{0, 4}, {0, 5}, {1, 4}, {1, 6}, {2, 4}, {2, 5}, {3, 7}}), 4);
   EXPECT_THROW(Replicas::of_single_graph(karate(), 0, Options(Space::kAll), 1), InputError);
+}
+
+TEST(Theorems12And13, LongSweepsServeASideOfUnevenDegrees) {
+  constexpr u32 kSide = 600;
+  Edges edges;
+  for (u32 vertex = 0; vertex < kSide; ++vertex) {
+    edges.push_back({vertex, kSide + vertex});
+    edges.push_back({vertex, 2 * kSide + vertex % 3});
+  }
+  const Graph graph(2 * kSide + 3, edges);
+  const auto after = [&](u32 advances, Steps each) {
+    Replicas replicas = Replicas::of_single_graph(graph, kSide, options_for(Space::kAll, Method::kSweep, 16), 1);
+    for (u32 advance = 0; advance < advances; ++advance) replicas.advance(each);
+    return replicas.edges(0);
+  };
+  EXPECT_EQ(after(1, 10'000), after(100, 100));
 }
 
 }  // namespace

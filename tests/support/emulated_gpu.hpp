@@ -9,12 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "support/types.hpp"
+#include "moves/bits.hpp"
 
 namespace jdmix::test {
 
 class EmulatedTeam {
  public:
+  using Access = InTeam;
+  static constexpr u32 kLoadsInFlight = 3;
+
   template <class T>
   struct PerThread {
     PerThread() { std::memset(static_cast<void*>(values.data()), 0xA5, values.size() * sizeof(T)); }
@@ -41,6 +44,17 @@ class EmulatedTeam {
     return votes;
   }
 
+  template <class Key, class Use>
+  void among_equals(const Key& key, const Use& use) const {
+    std::array<u32, 32> keys{};
+    each([&](u32 id) { keys[id] = key(id); });
+    each([&](u32 id) {
+      u32 equals = 0;
+      for (u32 other = 0; other < size_; ++other) equals |= bit(keys[other] == keys[id]) << other;
+      use(id, equals);
+    });
+  }
+
   template <class Term>
   void add_up(u64* total, const Term& term) const {
     each([&](u32 id) { *total += term(id); });
@@ -53,10 +67,12 @@ class EmulatedTeam {
 
 struct EmulatedGpu {
   u64 memory = u64{1} << 30;
+  u32 shared = 58'112;
 
   static std::string description() { return "an emulated GPU"; }
   static int ordinal() { return 0; }
   static u64 resident_warps() { return 64; }
+  [[nodiscard]] u32 shared_words() const { return shared; }
   [[nodiscard]] u64 free_bytes() const { return memory; }
 
   /// Of the exact size, so that a sanitizer sees every access out of bounds.
@@ -76,6 +92,7 @@ struct EmulatedGpu {
     static void download(void* target, const void* source, usize bytes) { upload(target, source, bytes); }
     static void zero(void* target, usize bytes) { std::memset(target, 0, bytes); }
     static void wait() {}
+    static void follow(const Stream& /*other*/) {}
 
     template <class Kernel>
     static void for_each(u64 count, const Kernel& kernel) {
@@ -89,12 +106,10 @@ struct EmulatedGpu {
     }
 
     template <class Kernel>
-    static void for_each_team(u64 count, u32 threads, const Kernel& kernel) {
+    static void for_each_team(u64 count, u32 threads, const Kernel& kernel, u32 shared_words = 0) {
       if (threads > Kernel::kMostThreads) throw std::logic_error("a team is larger than its kernel allows");
       for_each(count, [&](u64 index) {
-        typename Kernel::Shared shared;
-        std::memset(static_cast<void*>(&shared), 0xA5, sizeof shared);
-        kernel(EmulatedTeam(threads), index, shared);
+        kernel(EmulatedTeam(threads), index, static_cast<u32*>(allocate(shared_words * sizeof(u32)).get()));
       });
     }
   };

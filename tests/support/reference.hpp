@@ -90,8 +90,11 @@ inline constexpr std::array kAllWays{Way{Space::kBalanced, Method::kFactor}, Way
 std::string describe(Way way);
 
 /// The paths of large graphs: hash sets, rows of several words and 32-bit indices; then lists, with many strands.
-inline constexpr std::array kLargeGraphTunings{Tuning{0, 0, 0, 19, 16, Tuning::Rows::kBits},
-                                               Tuning{0, 0, 65'535, 1, 1, Tuning::Rows::kLists}};
+inline constexpr ClassTuning kHashedClasses{.small_cells = 0};
+inline constexpr ClassTuning kListedClasses{.small_cells = 0, .longest_list = 64, .bitset_cells_per_stub = 1024};
+inline constexpr std::array kLargeGraphTunings{
+    Tuning{0, 0, 0, 19, 16, Tuning::Rows::kBits, kHashedClasses, kListedClasses},
+    Tuning{0, 0, 65'535, 1, 1, Tuning::Rows::kLists, kListedClasses, kHashedClasses}};
 
 /// A degree-2 vertex that touches the vertex of degree 3 also touches one of two hubs, but can change hubs only by
 /// meeting the one other such vertex.

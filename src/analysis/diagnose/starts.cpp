@@ -21,7 +21,7 @@ class Neighborhoods {
   template <class State>
   Neighborhoods(const State& replica, usize vertices) : lists_(vertices), sign_(vertices) {
     for (u32 edge = 0; edge < replica.tables.stub_count / 2; ++edge) {
-      const auto [u, v] = replica.tables.ranks_of(replica.owner, edge);
+      const auto [u, v] = replica.tables.place_of(edge).ranks_in(replica.owner);
       lists_[u].push_back(v);
       lists_[v].push_back(u);
     }
@@ -58,9 +58,7 @@ class Neighborhoods {
 /// Takes random swaps unless they move the number of triangles against `direction`.
 std::vector<Edge> climb(const ChainLayout& layout, std::span<const Edge> from, usize vertices, int direction,
                         u64 seed, Monitor& monitor) {
-  const std::vector<u32> image = layout.state_of(layout.stubs.owners_of(from));
-  const AlignedBuffer<u32> state(image.size());
-  std::ranges::copy(image, state.data());
+  const AlignedBuffer state(layout.state_of(layout.stubs.owners_of(from)));
   const ChainTables tables = layout.tables(OnHost());
   const RandomStream stream{seed, direction > 0 ? 0U : 1U, Purpose::kGreedyStart};
   const u64 steps = 50 * from.size();
@@ -80,7 +78,7 @@ std::vector<Edge> climb(const ChainLayout& layout, std::span<const Edge> from, u
           SwapProposals::draw(tables, stream, step, stream.block(step / SwapProposals::kStepsPerBlock));
       const auto move = replica.propose(pair);
       const Outcome outcome = replica.judge(move);
-      if (!replica.is_accepted(outcome)) continue;
+      if (!is_accepted(outcome)) continue;
       const Neighborhoods::Corners corners{rank_at(pair.first), rank_at(twin_of(pair.first)), rank_at(pair.second),
                                            rank_at(twin_of(pair.second))};
       if (direction * neighborhoods.triangles_gained(corners) < 0) continue;

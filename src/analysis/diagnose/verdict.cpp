@@ -81,8 +81,11 @@ void test_run_length(const Input& input, const Sampler::Prepared& prepared, Diag
   std::vector<u32> needed = plan.run_length.class_sweeps;
   ChainLayout layout(input.jdm(), plan.space, {});
   try {
-    if (needed.empty())
-      needed = measure_sweeps(layout, prepared.job.chain_start, plan, prepared.execution.threads, monitor);
+    if (needed.empty()) {
+      const Job& job = prepared.job;
+      needed = measure_sweeps(layout, layout.state_of(job.chain->owners_in(job.chain_start.data())), plan,
+                              prepared.execution.threads, monitor);
+    }
   } catch (const InputError& too_slow) {
     diagnosis.failures.emplace_back(too_slow.what());
     return;

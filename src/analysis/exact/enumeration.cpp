@@ -46,9 +46,7 @@ class Search {
   /// Adds the state's row to the matrix.
   template <class Kind>
   void expand(u32 index) {
-    const std::vector<u32> image = space_.layout.state_of(stubs_.owners_of(space_.local_edges(index)));
-    const AlignedBuffer<u32> words(image.size());
-    std::ranges::copy(image, words.data());
+    const AlignedBuffer words(space_.layout.state_of(stubs_.owners_of(space_.local_edges(index))));
     const ChainTables tables = space_.layout.tables(OnHost());
     const typename Kind::State replica(tables.stubs, words.data(), tables.set_words);
     row_.clear();
@@ -58,7 +56,7 @@ class Search {
       for (u32 first = stubs_.class_begin[group]; first < stubs_.class_begin[group + 1]; ++first) {
         for (u32 second = first + 1; second < stubs_.class_begin[group + 1]; ++second) {
           const auto move = replica.propose({first, second});
-          if (!replica.is_accepted(replica.judge(move))) continue;
+          if (!is_accepted(replica.judge(move))) continue;
           neighbor_ = space_.states[index];
           for (u32 k = 0; k < 2; ++k) {
             flip(neighbor_, space_.first_cell[move.side[k] / 2] + move.old_edge[k]);

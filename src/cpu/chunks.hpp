@@ -1,0 +1,112 @@
+// Proposals do not depend on the state, so a core draws them and counts their outcomes a chunk at a time, in loops
+// that vectorise. For routines.cpp only.
+#pragma once
+
+#include "cpu/routines.hpp"
+#include "support/monitor.hpp"
+
+namespace jdmix {
+namespace {
+
+constexpr u32 kChunkSteps = 256;
+
+constexpr usize kBatch = 16;
+
+/// Goes up to `kBatch - 1` past the end, which for short loops costs less than a scalar remainder.
+template <class Body>
+JDMIX_HD void in_batches(usize begin, usize end, const Body& body) {
+  for (usize batch = begin; batch < end; batch += kBatch) {
+#pragma GCC unroll 1
+    for (usize lane = 0; lane < kBatch; ++lane) body(batch + lane);
+  }
+}
+
+/// The stubs of some consecutive steps.
+struct Chunk {
+  static constexpr u32 kLookAhead = 8;
+
+  u32 first[kChunkSteps + 3 * kLookAhead];
+  u32 second[kChunkSteps + 3 * kLookAhead];
+
+  JDMIX_HD StubPair operator[](u32 index) const { return {first[index], second[index]}; }
+};
+
+/// `SweepProposals::draw` for steps with one random word each, in loops that vectorise.
+JDMIX_HD void draw_sweep(const ChainTables& tables, const RandomStream& stream, SweepProposals& proposals,
+                         u64 begin, usize count, const u32* words, Chunk& chunk) {
+  u32 choices[kChunkSteps + kBatch];
+  for (usize done = 0; done < count;) {
+    const SweepProposals::Place place = proposals.place_of(tables, begin + done);
+    const auto length = static_cast<u32>(smaller<usize>(place.choices, count - done));
+    in_batches(done, done + length, [&](usize at) {
+      chunk.first[at] = place.stub + static_cast<u32>(at - done);
+      choices[at] = place.choices - static_cast<u32>(at - done);
+    });
+    done += length;
+  }
+  u32 undecided = 0;
+  for (usize at = 0; at < count; ++at) {
+    undecided |= RandomStream::needs_low_half(choices[at], words[at]) ? 1 : 0;
+    chunk.second[at] = chunk.first[at] + multiply_high(words[at], choices[at]);
+  }
+  for (usize at = 0; undecided != 0 && at < count; ++at) {
+    chunk.second[at] = chunk.first[at] + SweepProposals::offset(stream, begin + at, choices[at], words[at]);
+  }
+}
+
+/// Draws the steps from `begin` on, which must lie within one aligned chunk.
+template <class Proposals>
+JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, Proposals& proposals, u64 begin,
+                         u32 count, Chunk& chunk) {
+  constexpr u32 kSteps = Proposals::kStepsPerBlock;
+  const u64 first_block = begin / kSteps;
+  const auto skipped = static_cast<u32>(begin % kSteps);
+  u32 words[4 * (kChunkSteps / kSteps + kBatch)];
+  for (usize batch = 0; batch * kSteps < skipped + count; batch += kBatch) {
+    for (usize index = batch; index < batch + kBatch; ++index) {
+      const RandomBlock block = stream.block(first_block + index);
+      for (usize word = 0; word < 4; ++word) words[4 * index + word] = block.word[word];
+    }
+  }
+  if constexpr (std::is_same_v<Proposals, SweepProposals>) {
+    return draw_sweep(tables, stream, proposals, begin, count, words + skipped, chunk);
+  }
+  for (u32 index = 0; index < count; ++index) {
+    const u32* block = words + usize{4} * ((skipped + index) / kSteps);
+    const StubPair pair =
+        proposals.draw(tables, stream, begin + index, {{block[0], block[1], block[2], block[3]}});
+    chunk.first[index] = pair.first;
+    chunk.second[index] = pair.second;
+  }
+}
+
+/// Has `make_steps(chunk, count, outcomes)` make all the steps of a range.
+template <class Proposals, class MakeSteps>
+JDMIX_HD void for_each_chunk(const ChainTables& tables, RandomStream stream, StepRange range, ChainTally& tally,
+                             const std::stop_token& stop, const MakeSteps& make_steps) {
+  Proposals proposals(tables, range.begin);
+  Chunk pairs;
+  Outcome outcomes[kChunkSteps];
+  for (u64 step = range.begin; step < range.end;) {
+    if (step % (u64{kChunkSteps} << 8) == 0) throw_if_stopped(stop);
+    const auto count = static_cast<u32>(smaller(range.end - step, kChunkSteps - step % kChunkSteps));
+    draw_chunk(tables, stream, proposals, step, count, pairs);
+    for (u32 at = count; at < count + 3 * Chunk::kLookAhead; ++at) pairs.first[at] = pairs.second[at] = 0;
+    make_steps(pairs, count, outcomes);
+    for (u32 kind = 0; kind < kOutcomes; ++kind) {
+      u16 seen = 0;
+      for (u32 index = 0; index < count; ++index) seen += outcomes[index] == static_cast<Outcome>(kind) ? 1 : 0;
+      tally.outcomes[kind] += seen;
+    }
+    for (u32 index = 0; tally.by_side != nullptr && index < count; ++index) {
+      const u32 accepted = is_accepted(outcomes[index]) ? 1 : 0;
+      const u32 between = outcomes[index] == Outcome::kBetweenBlocks ? 1 : 0;
+      tally.by_side[2 * usize{tables.stubs.side_of[pairs[index].first]} + between] += accepted;
+      tally.by_side[2 * usize{tables.stubs.side_of[pairs[index].second]} + between] += accepted;
+    }
+    step += count;
+  }
+}
+
+}  // namespace
+}  // namespace jdmix

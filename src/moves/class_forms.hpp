@@ -1,0 +1,198 @@
+// The forms of an open class.
+#pragma once
+
+#include "moves/list_search.hpp"
+#include "moves/open_class.hpp"
+
+namespace jdmix {
+
+/// The edges are cells of a matrix with a row for each name and a column for each member.
+template <class Name, ClassForm kForm>
+class ClassAsCells {
+ public:
+  JDMIX_HD ClassAsCells(const ClassShape& shape, u32* scratch)
+      : shape_(shape), words_(scratch), ends_(reinterpret_cast<Name*>(scratch + shape.edge_words)) {}
+
+  template <class Team, class Index>
+  JDMIX_HD void open(const Team& team, const ClassTables& tables, const Index* owner) const {
+    share_out(team, 0, shape_.edge_words, [&](Offset word) { words_[word] = 0; });
+    const auto load = [&](Offset stub) {
+      return StubTables::Ends{owner[shape_.first_stub + stub], tables.far_name(owner, shape_.first_stub + stub)};
+    };
+    share_out_loads(team, shape_.stubs, load, [&](Offset stub, StubTables::Ends ends) {
+      const auto [own, far] = ends;
+      ends_[stub] = static_cast<Name>(own);
+      ends_[shape_.stubs + stub] = static_cast<Name>(far);
+      // Each diagonal edge also gets its mirror image, which a matrix never reads but a hash set would keep.
+      if (kForm != ClassForm::kHashSet || own < far) insert<typename Team::Access>(cell<false>(own, far));
+    });
+  }
+
+  [[nodiscard]] JDMIX_HD u32 owner_of(Offset stub) const { return ends_[stub]; }
+
+  [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
+    return {
+        stubs, far_ends, ends_[stubs.first], ends_[stubs.second], ends_[far_ends.first], ends_[far_ends.second],
+        {}};
+  }
+
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD u32 repeats_an_edge(const ClassSwap& move) const {
+    return holds(cell<kMayBeDiagonal>(move.b, move.w)) | holds(cell<kMayBeDiagonal>(move.a, move.r));
+  }
+
+  /// A matrix serves small and dense classes, where no processor could predict a branch on the outcome.
+  template <class Access, bool kMayBeDiagonal>
+  JDMIX_HD void apply(const ClassSwap& move, u32 accepted) const {
+    replace_if<Access>(accepted, cell<kMayBeDiagonal>(move.a, move.w), cell<kMayBeDiagonal>(move.b, move.w));
+    replace_if<Access>(accepted, cell<kMayBeDiagonal>(move.b, move.r), cell<kMayBeDiagonal>(move.a, move.r));
+    const u32 exchange = (move.a ^ move.b) & (0 - (accepted | move.keeps_edges<kMayBeDiagonal>()));
+    ends_[move.stubs.first] = static_cast<Name>(move.a ^ exchange);
+    ends_[move.stubs.second] = static_cast<Name>(move.b ^ exchange);
+  }
+
+ private:
+  using Cell = std::conditional_t<kForm == ClassForm::kByteMatrix, usize, CellOf<Name>>;
+  /// Not a u8, which the compiler must assume to alias everything.
+  enum class Byte : u8 {};
+
+  [[nodiscard]] JDMIX_HD Byte* bytes() const { return reinterpret_cast<Byte*>(words_); }
+  [[nodiscard]] JDMIX_HD PairSet set() const {
+    return {0, kForm == ClassForm::kHashSet ? shape_.buckets : PairSet::kBitset};
+  }
+
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD Cell cell(u32 own, u32 far) const {
+    return kMayBeDiagonal ? Cell{larger(own, far)} * shape_.size + smaller(own, far)
+                          : Cell{far} * shape_.size + own;
+  }
+
+  [[nodiscard]] JDMIX_HD u32 holds(Cell at) const {
+    if constexpr (kForm == ClassForm::kByteMatrix) {
+      return static_cast<u32>(bytes()[at]);
+    } else {
+      return bit(set().contains(words_, at));
+    }
+  }
+
+  template <class Access>
+  JDMIX_HD void insert(Cell at) const {
+    if constexpr (kForm == ClassForm::kByteMatrix) {
+      bytes()[at] = Byte{1};
+    } else {
+      set().template insert<Access>(words_, at);
+    }
+  }
+
+  template <class Access>
+  JDMIX_HD void replace_if(u32 flag, Cell old_cell, Cell new_cell) const {
+    if constexpr (kForm == ClassForm::kByteMatrix) {
+      bytes()[new_cell] = static_cast<Byte>(holds(new_cell) | flag);
+      bytes()[old_cell] = static_cast<Byte>(1 ^ flag);
+    } else if constexpr (kForm == ClassForm::kBitMatrix) {
+      set().template flip<Access>(words_, old_cell, flag);
+      set().template flip<Access>(words_, new_cell, flag);
+    } else if (flag != 0) {
+      set().template replace<Access>(words_, old_cell, new_cell);
+    }
+  }
+
+  ClassShape shape_;
+  u32* words_;
+  Name* ends_;  ///< The owner of each stub, and then its far end, unless that is another stub of the class.
+};
+
+/// Each member has a list of its neighbours. A stub knows its place in its owner's list, so only the look-up
+/// searches, and for a low degree that is one comparison of vectors.
+template <class Name>
+class ClassAsLists {
+ public:
+  JDMIX_HD ClassAsLists(const ClassShape& shape, u32* scratch)
+      : shape_(shape),
+        lists_(reinterpret_cast<Name*>(scratch)),
+        places_(reinterpret_cast<Name*>(scratch + shape.edge_words)) {}
+
+  /// A list fills from its end. Its first entry, which is written last, counts the stubs until then.
+  template <class Team, class Index>
+  JDMIX_HD void open(const Team& team, const ClassTables& tables, const Index* owner) const {
+    const u32 last = ceil_div(shape_.stubs, shape_.size) - 1;
+    share_out(team, 0, shape_.size << shape_.list_shift, [&](Offset place) { lists_[place] = kNobody; });
+    const auto own = [&](Offset stub) { return u32{owner[shape_.first_stub + stub]}; };
+    const auto far = [&](Offset stub) {
+      return static_cast<Name>(tables.far_name(owner, shape_.first_stub + stub));
+    };
+    const auto find_place = [&](Offset stub, u32 member) {
+      const u32 list = member << shape_.list_shift;
+      return places_[stub] = static_cast<Name>(list + last - (kNobody - Team::Access::count_down(lists_ + list)));
+    };
+    if constexpr (std::is_same_v<Team, SoloTeam>) {
+      share_out(team, 0, shape_.stubs, [&](Offset stub) { lists_[find_place(stub, own(stub))] = far(stub); });
+    } else {
+      share_out_loads(team, shape_.stubs, own, find_place);
+      share_out_loads(team, shape_.stubs, far, [&](Offset stub, Name name) { lists_[places_[stub]] = name; });
+    }
+  }
+
+  [[nodiscard]] JDMIX_HD u32 owner_of(Offset stub) const { return places_[stub] >> shape_.list_shift; }
+
+  [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
+    const u32 first = places_[stubs.first];
+    const u32 second = places_[stubs.second];
+    return {stubs,          far_ends,       first >> shape_.list_shift, second >> shape_.list_shift, lists_[first],
+            lists_[second], {first, second}};
+  }
+
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD u32 repeats_an_edge(const ClassSwap& move) const {
+    const u32 length = u32{1} << shape_.list_shift;
+    return bit(either_list_holds(lists_ + (move.places[1] & (0 - length)), static_cast<Name>(move.w),
+                                 lists_ + (move.places[0] & (0 - length)), static_cast<Name>(move.r), length));
+  }
+
+  template <class Access, bool kMayBeDiagonal>
+  JDMIX_HD void apply(const ClassSwap& move, u32 accepted) const {
+    if (accepted == 0 && move.keeps_edges<kMayBeDiagonal>() == 0) [[unlikely]]
+      return;
+    places_[move.stubs.first] = static_cast<Name>(move.places[1]);
+    places_[move.stubs.second] = static_cast<Name>(move.places[0]);
+    lists_[move.places[1]] = static_cast<Name>(move.w);
+    lists_[move.places[0]] = static_cast<Name>(move.r);
+    if constexpr (kMayBeDiagonal) {
+      tell_far_end(move.stubs.first, move.far_ends.first, move.w, move.b);
+      tell_far_end(move.stubs.second, move.far_ends.second, move.r, move.a);
+    }
+  }
+
+ private:
+  static constexpr Name kNobody = static_cast<Name>(~u32{0});
+
+  /// The far end of a diagonal edge has a list too. For any other edge this repeats a store, to spare a branch.
+  JDMIX_HD void tell_far_end(u32 stub, u32 far_end, u32 far, u32 new_owner) const {
+    const u32 is_diagonal = bit(far_end < shape_.stubs);
+    lists_[places_[choose(is_diagonal, far_end, stub)]] = static_cast<Name>(choose(is_diagonal, new_owner, far));
+  }
+
+  ClassShape shape_;
+  Name* lists_;
+  Name* places_;
+};
+
+/// Calls `action` with the class in the form that its shape asks for, not yet opened. That is no byte matrix.
+template <class Action>
+JDMIX_HD void with_compact_form(const ClassShape& shape, u32* scratch, const Action& action) {
+  const auto with_names = [&]<class Name>(Name) {
+    if (shape.form == ClassForm::kLists) return action(ClassAsLists<Name>(shape, scratch));
+    if (shape.form == ClassForm::kHashSet) return action(ClassAsCells<Name, ClassForm::kHashSet>(shape, scratch));
+    action(ClassAsCells<Name, ClassForm::kBitMatrix>(shape, scratch));
+  };
+  shape.wide ? with_names(u32{}) : with_names(u16{});
+}
+
+/// The same for any form.
+template <class Action>
+JDMIX_HD void with_class_form(const ClassShape& shape, u32* scratch, const Action& action) {
+  if (shape.form != ClassForm::kByteMatrix) return with_compact_form(shape, scratch, action);
+  action(ClassAsCells<u16, ClassForm::kByteMatrix>(shape, scratch));
+}
+
+}  // namespace jdmix

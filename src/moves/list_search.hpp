@@ -1,0 +1,52 @@
+#pragma once
+
+#if defined(__AVX2__) && !defined(__CUDACC__)
+#include <immintrin.h>
+#endif
+
+#include "support/types.hpp"
+
+namespace jdmix {
+
+/// A search may read this far past the end of a list.
+inline constexpr u32 kListOverreadBytes = 32;
+
+/// Whether `first` holds `x` or `second` holds `y`. The size of a list is a power of two and at least 4 bytes, and
+/// it is aligned to that size or to 16 bytes.
+template <class Name>
+JDMIX_HD bool either_list_holds(const Name* first, Name x, const Name* second, Name y, u32 length) {
+  const u32 bytes = length * sizeof(Name);
+#if defined(__AVX2__) && !defined(__CUDACC__)
+  const auto matches = [](const Name* list, usize part, Name name) {
+    const __m256i names = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(list) + part);
+    return sizeof(Name) == 2 ? _mm256_cmpeq_epi16(names, _mm256_set1_epi16(static_cast<std::int16_t>(name)))
+                             : _mm256_cmpeq_epi32(names, _mm256_set1_epi32(static_cast<std::int32_t>(name)));
+  };
+  __m256i found = matches(first, 0, x) | matches(second, 0, y);
+  for (usize part = 1; part < bytes / 32; ++part) found |= matches(first, part, x) | matches(second, part, y);
+  return (static_cast<u32>(_mm256_movemask_epi8(found)) & ~u32{0} >> (32 - smaller(bytes, 32U))) != 0;
+#else
+  // A name that matches becomes 0, and taking 1 from it then sets its highest bit.
+  constexpr u32 kOnes = sizeof(Name) == 2 ? 0x0001'0001 : 1;
+  u32 borrows = 0;
+  const auto search = [&]<u32 kWords>(u32 at) {
+    u32 words[2][kWords];
+    __builtin_memcpy(words[0], __builtin_assume_aligned(first + at, sizeof words[0]), sizeof words[0]);
+    __builtin_memcpy(words[1], __builtin_assume_aligned(second + at, sizeof words[1]), sizeof words[1]);
+    for (u32 index = 0; index < 2 * kWords; ++index) {
+      const u32 word = words[index / kWords][index % kWords] ^ (index < kWords ? x : y) * kOnes;
+      borrows |= (word - kOnes) & ~word;
+    }
+  };
+  if (bytes == 4) {
+    search.template operator()<1>(0);
+  } else if (bytes == 8) {
+    search.template operator()<2>(0);
+  } else {
+    for (u32 at = 0; at < length; at += 16 / sizeof(Name)) search.template operator()<4>(at);
+  }
+  return (borrows & kOnes << (8 * sizeof(Name) - 1)) != 0;
+#endif
+}
+
+}  // namespace jdmix
