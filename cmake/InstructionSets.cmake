@@ -6,7 +6,8 @@ function(jdmix_add_routines name)
   add_library(jdmix-${name} OBJECT src/cpu/routines.cpp)
   target_link_libraries(jdmix-${name} PRIVATE jdmix-internal)
   target_compile_definitions(jdmix-${name} PRIVATE JDMIX_ROUTINES=routines_${name})
-  target_compile_options(jdmix-${name} PRIVATE ${ARGN})
+  # Without optimisation nothing is inlined, and the linker would share these instructions with the baseline.
+  target_compile_options(jdmix-${name} PRIVATE $<$<CONFIG:Debug>:-O1> ${ARGN})
   target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-${name}>)
 endfunction()
 

@@ -21,3 +21,11 @@ add_dependencies(jdmix-tests jdmix-old-driver)
 # The tests run from the source folder, and find the command beside themselves.
 include(GoogleTest)
 gtest_discover_tests(jdmix-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+
+# The linker keeps one copy of a weak function, which might then run on a processor that lacks its instructions.
+foreach(name avx2 avx512)
+  if(TARGET jdmix-${name})
+    add_test(NAME InstructionSets.ShareNoFunction/${name} COMMAND ${CMAKE_NM} $<TARGET_OBJECTS:jdmix-${name}>)
+    set_tests_properties(InstructionSets.ShareNoFunction/${name} PROPERTIES FAIL_REGULAR_EXPRESSION " W _Z[A-Z]*5jdmix")
+  endif()
+endforeach()

@@ -17,6 +17,7 @@ template <class Body>
 JDMIX_HD void in_batches(usize begin, usize end, const Body& body) {
   for (usize batch = begin; batch < end; batch += kBatch) {
 #pragma GCC unroll 1
+#pragma GCC ivdep
     for (usize lane = 0; lane < kBatch; ++lane) body(batch + lane);
   }
 }
@@ -83,7 +84,7 @@ JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, 
 /// Has `make_steps(chunk, count, outcomes)` make all the steps of a range.
 template <class Proposals, class MakeSteps>
 JDMIX_HD void for_each_chunk(const ChainTables& tables, RandomStream stream, StepRange range, ChainTally& tally,
-                             const std::stop_token& stop, const MakeSteps& make_steps) {
+                             const std::stop_token& stop, MakeSteps&& make_steps) {
   Proposals proposals(tables, range.begin);
   Chunk pairs;
   Outcome outcomes[kChunkSteps];

@@ -7,86 +7,129 @@
 namespace jdmix {
 namespace {
 
-/// Steps for consecutive stubs of one class. Whatever does not depend on the step before is done in vectors, so
-/// the steps themselves only write down what they met.
-struct ClassSteps {
-  u32 second[kChunkSteps + kBatch];
-  u32 far_of_first[kChunkSteps + kBatch];
-  u32 far_of_second[kChunkSteps + kBatch];
-  u32 a[kChunkSteps];
-  u32 b[kChunkSteps];
-  u32 w[kChunkSteps];
-  u32 r[kChunkSteps];
+/// The steps of a chunk, in the terms of their classes. Whatever does not depend on the step before is done in
+/// vectors, so the steps themselves only write down what they met.
+struct alignas(64) ClassSteps {
+  static constexpr u32 kRoom = kChunkSteps + 2 * kBatch;
+
+  u32 second[kRoom];
+  u32 far_of_first[kRoom];
+  u32 far_of_second[kRoom];
+  u32 block_end[kRoom];
+  u32 a[kChunkSteps]{};
+  u32 b[kChunkSteps]{};
+  u32 w[kChunkSteps]{};
+  u32 r[kChunkSteps]{};
   u32 accepted[kChunkSteps];
 };
 
-/// A function of its own, so that the loop has all the registers.
+/// Steps `at` to `end` visit the stubs from `first` on. A function of its own, so that it has all the registers.
 template <bool kMayBeDiagonal, class Open>
-__attribute__((noinline)) void step_through(const Open open, usize first, usize stubs, ClassSteps& steps, usize at,
-                                            usize end) {
+__attribute__((noinline, flatten)) void step_through(const Open open, usize first, usize stubs, ClassSteps& steps,
+                                                     usize at, usize end) {
   for (; at < end; ++at, ++first) {
     const usize second = steps.second[at];
-    const ClassSwap move = kMayBeDiagonal
-                               ? open.propose({first, second}, {steps.far_of_first[at], steps.far_of_second[at]})
-                               : open.propose({first, second}, {stubs + first, stubs + second});
-    steps.a[at] = move.a;
-    steps.b[at] = move.b;
-    steps.w[at] = move.w;
-    steps.r[at] = move.r;
-    const u32 accepted = steps.accepted[at] = move.is_accepted_by<kMayBeDiagonal>(open);
+    const IndexPair far_ends = kMayBeDiagonal ? IndexPair{steps.far_of_first[at], steps.far_of_second[at]}
+                                              : IndexPair{stubs + first, stubs + second};
+    const ClassSwap move = open.propose({first, second}, far_ends);
+    const auto write_down = [&] {
+      steps.a[at] = move.a;
+      steps.b[at] = move.b;
+      steps.w[at] = move.w;
+      steps.r[at] = move.r;
+    };
+    if constexpr (!Open::kIsSparse) write_down();
+    const u32 accepted = move.is_accepted_by<kMayBeDiagonal>(open);
+    if (Open::kIsSparse && accepted != 0) [[likely]] {
+      steps.accepted[at] = 1;
+      open.template apply<Alone, kMayBeDiagonal>(move, 1);
+      continue;
+    }
+    if constexpr (Open::kIsSparse) write_down();
+    steps.accepted[at] = accepted;
     open.template apply<Alone, kMayBeDiagonal>(move, accepted);
   }
 }
 
-template <class Open, class Index>
-__attribute__((noinline)) void open_class(const Open open, const ClassTables tables, const Index* owner) {
-  open.open(SoloTeam(), tables, owner);
+/// For a class that outgrows the cache. Each pass fetches what the next needs, with many misses under way at once.
+template <class Open>
+__attribute__((noinline, flatten)) void fetch_ahead(const Open open, usize first, const ClassSteps& steps,
+                                                    usize begin, usize end, usize mixed) {
+  for (usize at = begin; at < end; ++at) __builtin_prefetch(open.stub_address(steps.second[at]));
+  for (usize at = begin; at < mixed; ++at) __builtin_prefetch(open.stub_address(steps.far_of_second[at]));
+  if constexpr (requires { open.list_address(first); }) {
+    for (usize at = begin; at < end; ++at) {
+      __builtin_prefetch(open.list_address(first + at - begin));
+      __builtin_prefetch(open.list_address(steps.second[at]));
+    }
+  }
 }
 
 template <class Index>
-void class_loop(const ChainTables tables, u32* state, u32* scratch, RandomStream stream, StepRange range,
-                ChainTally& tally, const std::stop_token& stop) {
-  auto* owner = reinterpret_cast<Index*>(state + tables.set_words);
-  const ClassShape* opened = nullptr;
-  const auto close = [&] {
-    const ClassShape shape = *opened;
-    with_class_form(shape, scratch, [&](const auto& open) { close_class(SoloTeam(), open, shape, owner); });
-  };
-  for_each_chunk<SweepProposals>(
-      tables, stream, range, tally, stop, [&](const Chunk& chunk, u32 count, Outcome* outcomes) {
-        alignas(64) ClassSteps steps;
-        u32 block_ends[kChunkSteps + kBatch];
-        for (usize done = 0; done < count;) {
-          const ClassShape* next = &tables.shape_of(chunk.first[done]);
-          const ClassShape shape = *next;
-          const u32 first = chunk.first[done] - shape.first_stub;
-          const usize end = smaller<usize>(done + shape.stubs - first, count);
-          const u32* block_end = tables.classes.block_end + chunk.first[done];
-          const usize mixed =
-              smaller<usize>(done + shape.diagonal_end() - smaller(first, shape.diagonal_end()), end);
-          in_batches(done, end, [&](usize at) {
-            steps.second[at] = chunk.second[at] - shape.first_stub;
-            block_ends[at] = block_end[at - done];
-          });
-          in_batches(done, mixed, [&](usize at) {
-            steps.far_of_first[at] = shape.far_end(chunk.first[at] - shape.first_stub);
-            steps.far_of_second[at] = shape.far_end(steps.second[at]);
-          });
-          if (opened != next && opened != nullptr) close();
-          with_class_form(shape, scratch, [&](const auto& open) {
-            if (opened != next) open_class(open, tables.classes, owner);
-            if (done < mixed) step_through<true>(open, first, shape.stubs, steps, done, mixed);
-            if (mixed < end) step_through<false>(open, first + mixed - done, shape.stubs, steps, mixed, end);
-          });
-          opened = next;
-          done = end;
-        }
-        for (usize at = 0; at < count; ++at) {
-          const ClassSwap move{{}, {}, steps.a[at], steps.b[at], steps.w[at], steps.r[at], {}};
-          outcomes[at] = move.outcome(steps.accepted[at], chunk.second[at] >= block_ends[at]);
-        }
-      });
-  close();
+class ClassSweeper {
+ public:
+  ClassSweeper(const ChainTables& tables, u32* state, u32* scratch)
+      : tables_(tables), owner_(reinterpret_cast<Index*>(state + tables.set_words)), scratch_(scratch) {}
+
+  __attribute__((flatten)) void operator()(const Chunk& __restrict chunk, u32 count,
+                                           Outcome* __restrict outcomes) {
+    for (usize done = 0; done < count;) done = step_within_class(chunk, done, count);
+    for (usize at = 0; at < count; ++at) {
+      const ClassSwap move{{}, {}, steps_.a[at], steps_.b[at], steps_.w[at], steps_.r[at], {}};
+      outcomes[at] = move.outcome(steps_.accepted[at], chunk.second[at] >= steps_.block_end[at]);
+    }
+  }
+
+  __attribute__((noinline, flatten)) void switch_to(const ClassShape* next) {
+    if (opened_ != nullptr) {
+      const ClassShape shape = *opened_;
+      with_class_form(shape, scratch_, [&](const auto& open) { close_class(SoloTeam(), open, shape, owner_); });
+    }
+    opened_ = next;
+    if (next == nullptr) return;
+    const ClassTables classes = tables_.classes;
+    with_class_form(*next, scratch_, [&](const auto open) { open.open(SoloTeam(), classes, owner_); });
+  }
+
+ private:
+  /// Makes the steps from `begin` to the end of the class or the chunk, and returns that end.
+  usize step_within_class(const Chunk& __restrict chunk, usize begin, usize count) {
+    constexpr u32 kCachedClassWords = 1 << 13;
+    if (const ClassShape* next = &tables_.shape_of(chunk.first[begin]); next != opened_) switch_to(next);
+    const ClassShape shape = *opened_;
+    const u32 first = chunk.first[begin] - shape.first_stub;
+    const usize end = smaller<usize>(begin + shape.stubs - first, count);
+    const usize mixed = smaller<usize>(begin + shape.diagonal_end() - smaller(first, shape.diagonal_end()), end);
+    const u32* __restrict block_end = tables_.classes.block_end + chunk.first[begin];
+    in_batches(begin, end, [&](usize at) {
+      steps_.second[at] = chunk.second[at] - shape.first_stub;
+      steps_.block_end[at] = block_end[at - begin];
+    });
+    in_batches(begin, mixed, [&](usize at) {
+      steps_.far_of_first[at] = shape.far_end(chunk.first[at] - shape.first_stub);
+      steps_.far_of_second[at] = shape.far_end(steps_.second[at]);
+    });
+    with_class_form(shape, scratch_, [&](const auto& open) {
+      if (shape.words > kCachedClassWords) fetch_ahead(open, first, steps_, begin, end, mixed);
+      if (begin < mixed) step_through<true>(open, first, shape.stubs, steps_, begin, mixed);
+      if (mixed < end) step_through<false>(open, first + mixed - begin, shape.stubs, steps_, mixed, end);
+    });
+    return end;
+  }
+
+  ClassSteps steps_;
+  const ChainTables& tables_;
+  Index* owner_;
+  u32* scratch_;
+  const ClassShape* opened_ = nullptr;
+};
+
+template <class Index>
+__attribute__((flatten)) void class_loop(const ChainTables tables, u32* state, u32* scratch, RandomStream stream,
+                                         StepRange range, ChainTally& tally, const std::stop_token& stop) {
+  ClassSweeper<Index> sweeper(tables, state, scratch);
+  for_each_chunk<SweepProposals>(tables, stream, range, tally, stop, sweeper);
+  sweeper.switch_to(nullptr);
   fill_edge_sets<Index>(SoloTeam(), tables, state);
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 /// Serves the members of `group` from `first_member` on.
 template <class Lanes>
-void sample_matrix(const FactorTables& tables, u32 index, const LaneGroup& group, u32 first_member, u32 members,
-                   const std::stop_token& stop) {
+__attribute__((flatten)) void sample_matrix(const FactorTables& tables, u32 index, const LaneGroup& group,
+                                            u32 first_member, u32 members, const std::stop_token& stop) {
   using Word = Lanes::Word;
   constexpr u32 kWidth = Lanes::kCount;
   const AuxiliaryMatrix matrix = tables.matrices[index];

@@ -10,6 +10,9 @@ namespace jdmix {
 template <class Name, ClassForm kForm>
 class ClassAsCells {
  public:
+  /// Few swaps are refused, so a processor can predict a branch on the outcome.
+  static constexpr bool kIsSparse = kForm == ClassForm::kHashSet;
+
   JDMIX_HD ClassAsCells(const ClassShape& shape, u32* scratch)
       : shape_(shape), words_(scratch), ends_(reinterpret_cast<Name*>(scratch + shape.edge_words)) {}
 
@@ -29,6 +32,7 @@ class ClassAsCells {
   }
 
   [[nodiscard]] JDMIX_HD u32 owner_of(Offset stub) const { return ends_[stub]; }
+  [[nodiscard]] JDMIX_HD const Name* stub_address(Offset stub) const { return ends_ + stub; }
 
   [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
     return {
@@ -41,7 +45,6 @@ class ClassAsCells {
     return holds(cell<kMayBeDiagonal>(move.b, move.w)) | holds(cell<kMayBeDiagonal>(move.a, move.r));
   }
 
-  /// A matrix serves small and dense classes, where no processor could predict a branch on the outcome.
   template <class Access, bool kMayBeDiagonal>
   JDMIX_HD void apply(const ClassSwap& move, u32 accepted) const {
     replace_if<Access>(accepted, cell<kMayBeDiagonal>(move.a, move.w), cell<kMayBeDiagonal>(move.b, move.w));
@@ -107,6 +110,8 @@ class ClassAsCells {
 template <class Name>
 class ClassAsLists {
  public:
+  static constexpr bool kIsSparse = true;
+
   JDMIX_HD ClassAsLists(const ClassShape& shape, u32* scratch)
       : shape_(shape),
         lists_(reinterpret_cast<Name*>(scratch)),
@@ -134,6 +139,10 @@ class ClassAsLists {
   }
 
   [[nodiscard]] JDMIX_HD u32 owner_of(Offset stub) const { return places_[stub] >> shape_.list_shift; }
+  [[nodiscard]] JDMIX_HD const Name* stub_address(Offset stub) const {
+    return places_ + smaller<Offset>(stub, shape_.stubs);
+  }
+  [[nodiscard]] JDMIX_HD const Name* list_address(Offset stub) const { return lists_ + places_[stub]; }
 
   [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
     const u32 first = places_[stubs.first];
