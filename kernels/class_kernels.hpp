@@ -51,8 +51,7 @@ struct ClassLaunch {
   }
 
   [[nodiscard]] JDMIX_HD u32 block_end(const ClassShape& shape, u32 stub) const {
-    return chain.outcomes != nullptr ? chain.tables.classes.block_end[shape.first_stub + stub] - shape.first_stub
-                                     : 0;
+    return chain.outcomes != nullptr ? chain.tables.classes.block_end[shape.first_stub + stub] : 0;
   }
 };
 
@@ -88,7 +87,7 @@ struct LaneSweeps {
         const ClassSwap move = open.propose({first, second}, {shape.far_end(first), shape.far_end(second)});
         const u32 accepted = move.is_accepted_by<true>(open);
         open.apply<Alone, true>(move, accepted);
-        counts.add(move.outcome(accepted, second >= block_end));
+        counts.add(move.outcome(accepted, shape.first_stub + second >= block_end));
       }
     };
     launch.visit_classes<Index>(
@@ -170,7 +169,8 @@ struct WarpSweeps {
       if (lane.writes) shared.for_each_mark(lane.move, [](u32* mark) { InTeam::clear(mark); });
       if (id >= committed) return;
       if (lane.writes) open.template apply<InTeam, kMayBeDiagonal>(lane.move, lane.accepted);
-      lane.counts.add(lane.move.outcome(lane.accepted, lane.move.stubs.second >= lane.block_end));
+      lane.counts.add(
+          lane.move.outcome(lane.accepted, shape.first_stub + lane.move.stubs.second >= lane.block_end));
     });
     return committed;
   }
