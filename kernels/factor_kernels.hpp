@@ -107,8 +107,14 @@ struct ListBitColumns {
     const AuxiliaryMatrix matrix = launch.tables.matrices[column_matrices[number]];
     if (matrix.is_list) return;
     const u32 column = number - matrix.first_column;
-    const auto words = launch.rows_of(matrix, launch.idle_lanes() + slot) + column / 32;
+    const auto rows = launch.rows_of(matrix, launch.idle_lanes() + slot);
     Index* list = launch.owners_of<Index>(slot) + launch.tables.column_targets[number];
+    if (matrix.is_transposed) {
+      for (u32 w = 0; w < matrix.width; ++w)
+        list = append_vertices(list, 32 * w, rows[usize{column} * matrix.width + w]);
+      return;
+    }
+    const auto words = rows + column / 32;
     for (u32 first = 0; first < matrix.rows; first += 32) {
       u32 heavy = 0;
       for (u32 batch = 0; batch < 32 && first + batch < matrix.rows; batch += kLoadsInFlight) {
@@ -116,7 +122,7 @@ struct ListBitColumns {
           if (first + k < matrix.rows) heavy |= (words[usize{first + k} * matrix.width] >> column % 32 & 1) << k;
         }
       }
-      for (; heavy != 0; heavy &= heavy - 1) *list++ = static_cast<Index>(first + lowest_one(heavy));
+      list = append_vertices(list, first, heavy);
     }
   }
 };

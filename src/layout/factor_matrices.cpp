@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "layout/factor_layout.hpp"
 #include "layout/mixing_rates.hpp"
@@ -11,35 +12,60 @@
 namespace jdmix {
 namespace {
 
-/// Chooses between bit rows and lists by the instructions that each would take. The choice shapes the samples,
-/// so it must not depend on the device.
-AuxiliaryMatrix choose_form(const VertexClass& group, std::span<const u32> column_sums, double relaxations,
-                            const Tuning& tuning, double& rounds) {
-  AuxiliaryMatrix matrix{};
-  matrix.rows = group.size;
-  matrix.columns = static_cast<u32>(column_sums.size()) * tuning.column_spacing;
+/// A way to sample a matrix, and about how many instructions it takes.
+struct Form {
+  AuxiliaryMatrix matrix;
+  double rounds = 0;
+  double cost = 0;
+};
+
+double cost_of_bit_trade(u32 width, double difference) {
+  return (std::log2(difference + 1) + 5) * (16.0 * width + 12);
+}
+
+/// The choice shapes the samples, so it must not depend on the device.
+Form choose_form(const VertexClass& group, std::span<const u32> column_sums, double relaxations,
+                 const Tuning& tuning) {
+  const auto columns = static_cast<u32>(column_sums.size());
   const auto ones = static_cast<u32>(std::accumulate(column_sums.begin(), column_sums.end(), u64{0}) / group.size);
-  const u32 bit_width = ceil_div(matrix.columns, 32U);
-  matrix.is_shuffled = ones == 1 || ones + 1 == column_sums.size();
-  matrix.is_list = ones == 1;
-  rounds = 0;
-  if (!matrix.is_shuffled) {
-    const double difference = mean_difference(group.size, column_sums);
-    const double bit_rounds = bit_trade_rounds(difference, relaxations);
-    const double list_rounds = list_trade_rounds(difference, ones, relaxations);
-    const double bit_cost = bit_rounds * (std::log2(difference + 1) + 5) * (16.0 * bit_width + 12);
-    const double list_cost = list_rounds * (2.5 * ones * ones + 8.0 * ones + 16);
-    const bool is_too_sparse = matrix.columns > u64{tuning.heavy_cells_per_stub} * group.degree;
-    const bool prefers_list = tuning.rows == Tuning::Rows::kCheapest ? is_too_sparse || list_cost < bit_cost
-                                                                     : tuning.rows == Tuning::Rows::kLists;
-    matrix.is_list = prefers_list && ones <= kMaxListLength;
-    rounds = matrix.is_list ? list_rounds : bit_rounds;
-  }
-  matrix.width = matrix.is_list ? ones : bit_width;
-  const u32 strands_wanted = matrix.is_shuffled ? 1 : group.size / 2 / tuning.pairs_per_strand;
-  matrix.strands = 1;
-  while (matrix.strands < kMaxStrands && 4 * matrix.strands <= strands_wanted) matrix.strands *= 4;
-  return matrix;
+  Form bits{};
+  bits.matrix.rows = group.size;
+  bits.matrix.columns = columns * tuning.column_spacing;
+  bits.matrix.width = ceil_div(bits.matrix.columns, 32U);
+  bits.matrix.is_shuffled = ones == 1 || ones + 1 == columns;
+  Form lists = bits;
+  lists.matrix.is_list = true;
+  lists.matrix.width = ones;
+  if (bits.matrix.is_shuffled) return ones == 1 ? lists : bits;
+
+  const double difference = mean_difference(group.size, column_sums);
+  bits.rounds = bit_trade_rounds(difference, relaxations);
+  bits.cost = bits.rounds * group.size * cost_of_bit_trade(bits.matrix.width, difference);
+  lists.rounds = list_trade_rounds(difference, ones, relaxations);
+  lists.cost = lists.rounds * group.size * (2.5 * ones * ones + 8.0 * ones + 16);
+  Form transposed{};
+  transposed.matrix.is_transposed = true;
+  transposed.matrix.rows = transposed.matrix.columns = columns;
+  transposed.matrix.width = ceil_div(group.size, 32U);
+  transposed.rounds = column_trade_rounds(columns, relaxations);
+  transposed.cost = transposed.rounds * columns * cost_of_bit_trade(transposed.matrix.width, group.size);
+
+  const bool may_list = ones <= kMaxListLength;
+  if (tuning.rows == Tuning::Rows::kTransposed) return transposed;
+  if (tuning.rows != Tuning::Rows::kCheapest)
+    return tuning.rows == Tuning::Rows::kLists && may_list ? lists : bits;
+  const bool is_too_sparse = bits.matrix.columns > u64{tuning.heavy_cells_per_stub} * group.degree;
+  const Form& by_rows = may_list && (is_too_sparse || lists.cost < bits.cost) ? lists : bits;
+  // A few long trades keep one warp of a GPU busy, where many short ones would fill sixteen.
+  constexpr double kLeastGain = 4;
+  return !is_too_sparse && kLeastGain * transposed.cost < by_rows.cost ? transposed : by_rows;
+}
+
+u32 strands_for(const AuxiliaryMatrix& matrix, const Tuning& tuning) {
+  const u32 wanted = matrix.is_shuffled ? 1 : matrix.rows / 2 / tuning.pairs_per_strand;
+  u32 strands = 1;
+  while (strands < kMaxStrands && 4 * strands <= wanted) strands *= 4;
+  return strands;
 }
 
 }  // namespace
@@ -62,8 +88,8 @@ void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u3
     std::vector<u32> column_sums;
     for (const u32 side : column_sides[index]) column_sums.push_back(stubs.blocks[side / 2].stubs() % group.size);
 
-    double rounds = 0;
-    AuxiliaryMatrix matrix = choose_form(group, column_sums, effort.relaxations, tuning, rounds);
+    auto [matrix, rounds, cost] = choose_form(group, column_sums, effort.relaxations, tuning);
+    matrix.strands = strands_for(matrix, tuning);
     if (rounds * static_cast<double>(matrix.row_words()) > 16 * affordable_work(stubs.edge_count())) {
       fail("the {} vertices of degree {} mix too slowly: each sample would need {:.3g} rounds of trades",
            group.size, group.degree, rounds);
@@ -81,14 +107,15 @@ void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u3
       column_targets_[matrix.first_column + column] = side_targets[side];
       const u32 floor = stubs.blocks[side / 2].stubs() / group.size;
       for (const u32 vertex : find_heavy(stubs.owners_in(owners, side), floor)) {
-        u32* row = &start_rows_[matrix.first_word + u64{vertex} * matrix.width];
+        const auto [row, place] = matrix.is_transposed ? std::pair(column, vertex) : std::pair(vertex, column);
+        u32* words = &start_rows_[matrix.first_word + u64{row} * matrix.width];
         if (matrix.is_list) {
-          row[listed[vertex]++] = column;
+          words[listed[vertex]++] = column;
         } else {
-          row[column / 32] |= u32{1} << column % 32;
+          words[place / 32] |= u32{1} << place % 32;
         }
       }
-      column += tuning.column_spacing;
+      column += matrix.is_transposed ? 1 : tuning.column_spacing;
     }
   }
 }

@@ -35,6 +35,11 @@ double list_trade_rounds(double difference, u32 length, double relaxations) {
   return repeats_to_leave(trade_gap(difference) * std::max(difference, 1.0) / length, relaxations);
 }
 
+double column_trade_rounds(u32 columns, double relaxations) {
+  // At worst two particular columns must meet. This allows twice the time for that.
+  return repeats_to_leave(0.5 / ((columns - 1) | 1), relaxations);
+}
+
 double block_sweeps(double density_a, double density_b, double relaxations) {
   return repeats_to_leave((1 - density_a) * (1 - density_b), relaxations) + 2;
 }

@@ -23,6 +23,9 @@ double bit_trade_rounds(double difference, double relaxations);
 /// The rounds of trades between lists, where an entry also waits whenever it is lined up with a common one.
 double list_trade_rounds(double difference, u32 length, double relaxations);
 
+/// The rounds of trades between the columns, whatever their sums.
+double column_trade_rounds(u32 columns, double relaxations);
+
 /// The sweeps of one class of a block by itself. Each argument is the highest degree on one side, divided by
 /// the number of vertices that it could be joined to.
 double block_sweeps(double density_a, double density_b, double relaxations);

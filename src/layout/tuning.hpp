@@ -17,7 +17,7 @@ struct ClassTuning {
 /// The thresholds at which a layout changes its form. Tests move them, to send small graphs down the paths of
 /// large ones.
 struct Tuning {
-  enum class Rows : u8 { kCheapest, kBits, kLists };
+  enum class Rows : u8 { kCheapest, kBits, kLists, kTransposed };
 
   u32 bitset_cells_per_edge = 1024;  ///< A sparser block gets a hash set.
   u32 heavy_cells_per_stub = 256;    ///< A sparser auxiliary matrix gets a hash set, or lists for rows.

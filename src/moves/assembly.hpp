@@ -57,12 +57,26 @@ JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, u32 matrix_index, Rows
   }
 }
 
+/// Appends `first` plus the position of each bit to a list, and returns its new end.
+template <class Index>
+JDMIX_HD Index* append_vertices(Index* list, u32 first, u32 bits) {
+  for (; bits != 0; bits &= bits - 1) *list++ = static_cast<Index>(first + lowest_one(bits));
+  return list;
+}
+
 /// Lists the heavy vertices of each column, in ascending order. `cursors` has room for the matrix's columns.
 template <class Index, class Rows>
 JDMIX_HD void list_heavy_vertices(const FactorTables& tables, const AuxiliaryMatrix& matrix, Rows rows,
                                   u32* cursors, Index* owner) {
   for (u32 column = 0; column < matrix.columns; ++column) {
     cursors[column] = tables.column_targets[matrix.first_column + column];
+  }
+  if (matrix.is_transposed) {
+    for (u32 column = 0; column < matrix.columns; ++column, rows = rows + matrix.width) {
+      Index* list = owner + cursors[column];
+      for (u32 w = 0; w < matrix.width; ++w) list = append_vertices(list, 32 * w, rows[w]);
+    }
+    return;
   }
   for (u32 vertex = 0; vertex < matrix.rows; ++vertex, rows = rows + matrix.width) {
     if (matrix.is_list) {

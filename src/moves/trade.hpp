@@ -1,5 +1,5 @@
 // Trades between the rows of an auxiliary matrix. A row belongs to a vertex and marks the blocks toward which
-// that vertex is heavy. All rows have the same sum, and a trade keeps every row and column sum.
+// that vertex is heavy. A trade keeps every row and column sum.
 //
 // The code is generic in `Lanes`: one replica on a GPU thread or a plain CPU, or a vector of replicas.
 #pragma once
@@ -41,14 +41,17 @@ struct AuxiliaryMatrix {
   u64 first_word;    ///< Among the words of all classes.
   bool is_list;
   bool is_shuffled;  ///< Each row has a single 1 or a single 0, so permuting the rows is exact.
+  /// The columns trade, and are stored as the bit rows: `rows` is their number, and a bit is a vertex. Rare rows
+  /// would take long to meet, but the few columns meet often.
+  bool is_transposed;
 
   [[nodiscard]] JDMIX_HD u64 row_words() const { return u64{rows} * width; }
   /// The rows, then two scratch rows for each strand of bit rows.
   [[nodiscard]] JDMIX_HD u64 words() const { return row_words() + (is_list ? 0 : u64{2} * width * strands); }
 };
 
-/// Two bit rows keep their common ones and deal the others at random, half to each. Every bit in play draws a
-/// random key, one binary digit at a time, and the half with the highest keys goes to `a`.
+/// Two bit rows keep their common ones and deal the others at random, as many to each as it had. Every bit in play
+/// draws a random key, one binary digit at a time, and those with the highest keys go to `a`.
 template <class Lanes, class Row, class Scratch>
 JDMIX_HD void trade_bits(Row a, Row b, u32 width, Scratch pool, Scratch drawn,
                          Xoshiro<typename Lanes::Word>& generator) {
@@ -56,12 +59,11 @@ JDMIX_HD void trade_bits(Row a, Row b, u32 width, Scratch pool, Scratch drawn,
   Word needed{};
   for (u32 w = 0; w < width; ++w) {
     const Word differing = a[w] ^ b[w];
-    needed += Lanes::count_ones(differing);
+    needed += Lanes::count_ones(a[w] & differing);
     a[w] &= b[w];
     b[w] = pool[w] = differing;
     drawn[w] = Word{};
   }
-  needed >>= 1;
   Word taken = ~Word{};  // All ones where the bits of the last draw go to `a`.
   while (Lanes::any(needed)) {
     Xoshiro<Word> ahead = generator;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "cpu/cpu_device.hpp"
 #include "cuda_device.hpp"
@@ -11,8 +12,6 @@
 namespace jdmix {
 namespace {
 
-/// About what one core does in the third of a second that CUDA takes to start.
-constexpr double kProposalsWhileCudaStarts = 5e7;
 constexpr u32 kMostThreads = 4096;
 
 /// The GPUs that a device's name lists; none for "auto" and "cpu".
@@ -49,12 +48,12 @@ int own_gpu(const Execution& execution) {
   return static_cast<int>(execution.rank_on_node) % std::max(cuda_device_count(), 1);
 }
 
-std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, double work,
+std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, Workload work,
                                   const Monitor& monitor) {
   const u32 threads = execution.threads;
   if (const auto obstacle = driver_obstacle()) {
     if (obstacle->is_fault) monitor.note(obstacle->reason);
-  } else if (work > kProposalsWhileCudaStarts * (threads > 0 ? threads : usable_cores())) {
+  } else if (gpu_ends_sooner(work, threads > 0 ? threads : usable_cores())) {
     try {
       if (cuda_device_count() > 0) return make_cuda_device(job, own_gpu(execution));
     } catch (const MachineError& error) {
@@ -66,6 +65,16 @@ std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, do
 
 }  // namespace
 
+bool gpu_ends_sooner(Workload work, u32 threads) {
+  constexpr double kStartSeconds = 0.5;
+  // Proposals a second.
+  constexpr double kCoreRate = 1.2e8;
+  constexpr double kWarpRate = 1.5e7;
+  constexpr double kGpuRate = 1e10;
+  const double on_gpu = kStartSeconds + work.proposals_each * std::max(1 / kWarpRate, work.replicas / kGpuRate);
+  return on_gpu < std::ceil(work.replicas / threads) * work.proposals_each / kCoreRate;
+}
+
 void check_execution(const Execution& execution) {
   if (execution.threads > kMostThreads)
     fail("{} threads are past the limit of {}", execution.threads, kMostThreads);
@@ -74,7 +83,7 @@ void check_execution(const Execution& execution) {
     fail<MachineError>("cannot use --device {}: {}", execution.device, obstacle->reason);
 }
 
-Devices open_devices(const Job& job, const Execution& execution, double work, const Monitor& monitor) {
+Devices open_devices(const Job& job, const Execution& execution, Workload work, const Monitor& monitor) {
   Devices devices;
   if (execution.device == "cpu") {
     devices.push_back(make_cpu_device(job, execution.threads));

@@ -13,9 +13,16 @@ using Devices = std::vector<std::unique_ptr<Device>>;
 /// Throws at once if the settings are malformed, or demand a GPU that has no usable driver.
 void check_execution(const Execution& execution);
 
-/// Opens the devices that `execution` names, and tells the user. `work` is the job's size in proposals or their
-/// equivalent: "auto" does not start CUDA for a job that the CPU would finish first.
-Devices open_devices(const Job& job, const Execution& execution, double work, const Monitor& monitor);
+struct Workload {
+  double replicas;
+  double proposals_each;  ///< Or their equivalent in time.
+};
+
+/// CUDA is slow to start, and a GPU is slower than a core on any single replica.
+bool gpu_ends_sooner(Workload work, u32 threads);
+
+/// Opens the devices that `execution` names, and tells the user. "auto" takes a GPU only if that ends sooner.
+Devices open_devices(const Job& job, const Execution& execution, Workload work, const Monitor& monitor);
 
 std::string describe(const Devices& devices);
 

@@ -36,7 +36,8 @@ struct Replicas::State {
   State(Sampler::Prepared chain, u32 count, const Observer& observer)
       : prepared(std::move(chain)),
         // Nobody knows yet how far they will run; take a hundred proposals per edge.
-        resident(open_devices(prepared.job, prepared.execution, 100.0 * count * edge_count(), Monitor(observer)),
+        resident(open_devices(prepared.job, prepared.execution, {static_cast<double>(count), 100.0 * edge_count()},
+                              Monitor(observer)),
                  count) {}
 
   [[nodiscard]] u32 edge_count() const { return prepared.job.stubs().edge_count(); }

@@ -58,7 +58,7 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
     samples += static_cast<double>(range.count);
   }
   Monitor monitor(observer);
-  const Devices devices = open_devices(job, prepared_->execution, samples * work_per_sample(job), monitor);
+  const Devices devices = open_devices(job, prepared_->execution, {samples, work_per_sample(job)}, monitor);
   RunSummary summary{describe(devices), {}};
   const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch};
   const auto count_and_receive = [&](const Batch& batch) {
@@ -88,7 +88,7 @@ GpuSamples Sampler::sample_on_gpu(SampleRange range, const Observer& observer) c
   check_execution(execution);
   Monitor monitor(observer);
   const Job& job = prepared_->job;
-  const Devices devices = open_devices(job, execution, 0, monitor);
+  const Devices devices = open_devices(job, execution, {}, monitor);
   return {drive_in_place(job, *devices.front(), range, monitor), job.stubs().edge_count(),
           devices.front()->gpu().value_or(0)};
 }

@@ -64,9 +64,12 @@ Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double propo
 
 std::vector<Graph> varied_graphs() {
   std::mt19937_64 random(61);
-  return {karate(), random_graph(40, 0.8, random), heavy_tailed_graph(400, 3, random),
+  return {karate(),
+          random_graph(40, 0.8, random),
+          heavy_tailed_graph(400, 3, random),
           balanced_realization(jdm_of({{4, 4, 60}, {4, 5, 60}, {5, 5, 100}})),
-          balanced_realization(small_cases()[1].jdm)};
+          balanced_realization(small_cases()[1].jdm),
+          balanced_realization(rare_rows_jdm(400))};
 }
 
 TEST(SameBytes, OnEveryInstructionSetThreadCountAndBatch) {
@@ -212,6 +215,14 @@ TEST_P(Gpu, KeepsResidentReplicas) {
 
 INSTANTIATE_TEST_SUITE_P(SameBytes, Gpu, testing::Values("Emulated", "Real"),
                          [](const auto& each) { return each.param; });
+
+TEST(DeviceAuto, LeavesShortJobsAndFewLongChainsToTheCpu) {
+  EXPECT_FALSE(gpu_ends_sooner({100, 1200}, 1));
+  EXPECT_FALSE(gpu_ends_sooner({1, 1e10}, 1));
+  EXPECT_FALSE(gpu_ends_sooner({32, 3e7}, 16));
+  EXPECT_TRUE(gpu_ends_sooner({1000, 2.4e6}, 16));
+  EXPECT_TRUE(gpu_ends_sooner({1e7, 1200}, 16));
+}
 
 TEST(GpuBatches, CanStayOnTheDevice) {
   for (const Way way : {kAllWays[0], kAllWays[4]}) {

@@ -92,6 +92,12 @@ TEST(SlowCases, RareVerticesThatMustMeetAreMixed) {
   for (const Way way : kDefaultWays)
     EXPECT_LT(z_score(values_of(input, way, 1000 / kSlowdown, touches_smaller_hub), 99.0 / 199), kMostZ)
         << describe(way);
+  std::vector<double> by_row_trades;
+  const Sampler sampler =
+      tuned_sampler(input, options_for(Space::kBalanced, Method::kFactor, 31), {.rows = Tuning::Rows::kBits});
+  for (const Edges& edges : sampler.sample({0, 1000 / kSlowdown}))
+    by_row_trades.push_back(static_cast<double>(touches_smaller_hub(edges)));
+  EXPECT_LT(z_score(by_row_trades, 99.0 / 199), kMostZ);
 }
 
 TEST(SlowCases, RareVerticesGetRunsThatGrowWithTheirRarity) {
@@ -101,10 +107,19 @@ TEST(SlowCases, RareVerticesGetRunsThatGrowWithTheirRarity) {
 }
 
 TEST(SlowCases, ARunThatCannotBeAffordedIsRefused) {
-  for (const Way way : kDefaultWays) {
-    EXPECT_THAT(error_of([&] { Sampler(Input(rare_rows_jdm(300'000)), options_for(way.space, way.method, 34)); }),
-                HasSubstr("vertices of degree 2 mix too slowly"));
-  }
+  const Input input(rare_rows_jdm(300'000));
+  EXPECT_THAT(error_of([&] { Sampler(input, options_for(Space::kAll, Method::kSweep, 34)); }),
+              HasSubstr("vertices of degree 2 mix too slowly"));
+  EXPECT_THAT(error_of([&] {
+                tuned_sampler(input, options_for(Space::kBalanced, Method::kFactor, 34),
+                              {.rows = Tuning::Rows::kBits});
+              }),
+              HasSubstr("vertices of degree 2 mix too slowly"));
+}
+
+TEST(SlowCases, RareVerticesCostFactorFewRounds) {
+  const Sampler sampler(Input(rare_rows_jdm(300'000)), options_for(Space::kBalanced, Method::kFactor, 34));
+  EXPECT_LT(sampler.plan().run_length.trade_rounds, 100);
 }
 
 TEST(SlowCases, HubsWithMostNeighborsInCommonShareTheirLeaves) {

@@ -128,6 +128,7 @@ class RunLengths : public testing::Test {
   }
 
   void record_trades(u32 rows, const std::vector<u32>& column_sums, bool as_lists);
+  void record_column_trades(u32 rows, const std::vector<u32>& column_sums);
 
   double worst_ = 0;
   u32 cases_ = 0;
@@ -211,6 +212,47 @@ void RunLengths::record_trades(u32 rows, const std::vector<u32>& column_sums, bo
   }));
 }
 
+/// A state has a mask of the rows for each column.
+void RunLengths::record_column_trades(u32 rows, const std::vector<u32>& column_sums) {
+  const auto columns = static_cast<u32>(column_sums.size());
+  State start(columns);
+  for (u32 column = 0, dealt = 0; column < columns; ++column) {
+    for (u32 left = column_sums[column]; left > 0; --left) start[column] |= 1U << dealt++ % rows;
+  }
+  const u32 circle = (columns - 1) | 1;
+  const auto traded = [&](const Moves& before, u32 a, u32 b) {
+    Moves after;
+    for (const auto& [state, probability] : before) {
+      std::vector<u32> deals;
+      for (u32 mask = 0; mask < 1U << rows; ++mask) {
+        const bool keeps_rows = ((mask ^ state[a]) & ~(state[a] ^ state[b])) == 0;
+        if (keeps_rows && count_ones(mask) == column_sums[a]) deals.push_back(mask);
+      }
+      for (const u32 mask : deals) {
+        State& dealt = after.emplace_back(state, probability / static_cast<double>(deals.size())).first;
+        dealt[b] ^= std::exchange(dealt[a], mask) ^ mask;
+      }
+    }
+    return after;
+  };
+  const auto moves_of = [&](const State& state, u32 /*phase*/) {
+    Moves moves;
+    for (u32 centre = 0; centre < circle; ++centre) {
+      Moves partial{{state, 1.0 / circle}};
+      for (u32 distance = columns % 2; distance < columns / 2 + columns % 2; ++distance)
+        partial = traded(partial, (centre + distance) % circle,
+                         distance == 0 ? circle : (centre + circle - distance) % circle);
+      moves.insert(moves.end(), partial.begin(), partial.end());
+    }
+    return moves;
+  };
+  HiddenChain chain;
+  if (!chain.explore(start, 1, 400, moves_of)) return;
+  for (auto left = static_cast<u32>(column_trade_rounds(columns, relaxations_for(0.001, 1))); left > 0; --left)
+    chain.step(0);
+  record(chain.distance(std::identity()));
+}
+
 TEST_F(RunLengths, OfTradesLeaveNoDistance) {
   for (u32 rows = 2; rows <= 6; ++rows) {
     std::vector<u32> sums;
@@ -218,6 +260,7 @@ TEST_F(RunLengths, OfTradesLeaveNoDistance) {
       const u32 ones = total / rows;
       if (total % rows == 0 && ones >= 2 && ones + 2 <= sums.size() && ones <= 3) {
         record_trades(rows, sums, false);
+        record_column_trades(rows, sums);
         if (total <= 12) record_trades(rows, sums, true);
       }
       for (u32 next = sums.empty() ? 1 : sums.back(); next < rows && sums.size() < (rows < 5 ? 6 : 4); ++next) {
@@ -229,6 +272,7 @@ TEST_F(RunLengths, OfTradesLeaveNoDistance) {
     extend(0);
   }
   record_trades(12, {1, 1, 11, 11}, false);
+  record_column_trades(7, {1, 1, 6, 6});
   expect_mixed(30);
 }
 

@@ -66,8 +66,9 @@ TEST(Uniformity, HoldsForTradesOfEveryForm) {
     const u32 ones = std::accumulate(column_sums[index].begin(), column_sums[index].end(), 0U) / rows[index];
     for (const u32 sum : column_sums[index])
       entries.push_back({ones, sum, sum, "row", std::to_string(entries.size())});
-    for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1],
-                                 Tuning{.column_spacing = 70, .rows = Tuning::Rows::kBits}}) {
+    for (const Tuning& tuning :
+         {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1],
+          Tuning{.column_spacing = 70, .rows = Tuning::Rows::kBits}, Tuning{.rows = Tuning::Rows::kTransposed}}) {
       EXPECT_GT(p_of_uniform(Jdm(entries), {Space::kBalanced, Method::kFactor}, tuning), kLeastP) << index;
     }
   }

@@ -78,7 +78,7 @@ void record_factor(const Input& input, Job job, const Execution& execution, cons
                                                   Tuning{}, diagnosis.times[checkpoint]);
       const SampleRange samples{(checkpoint * starts.size() + group) * round_up<u64>(each, kPairingGroup), each};
       drive(
-          job, open_devices(job, execution, 1e30, Monitor()), {{samples}, 0, execution.batch},
+          job, open_devices(job, execution, {}, Monitor()), {{samples}, 0, execution.batch},
           [&](const Batch& batch) { append_rows(snapshot, batch.statistics); }, inner);
     }
     keep(checkpoint, std::move(snapshot));
@@ -91,8 +91,8 @@ void record(const Input& input, const Sampler::Prepared& prepared, const std::ve
             u32 replicas_wanted, Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
             Monitor& monitor) {
   const Job& job = prepared.job;
-  const double work = work_per_sample(job) * static_cast<double>(diagnosis.times.size()) / 2 *
-                      (replicas_wanted > 0 ? replicas_wanted : kUsualReplicas);
+  const Workload work{static_cast<double>(replicas_wanted > 0 ? replicas_wanted : kUsualReplicas),
+                      work_per_sample(job) * static_cast<double>(diagnosis.times.size()) / 2};
   Devices devices = open_devices(job, prepared.execution, work, monitor);
   const auto groups = static_cast<u32>(starts.size());
   diagnosis.device = describe(devices);
@@ -103,7 +103,7 @@ void record(const Input& input, const Sampler::Prepared& prepared, const std::ve
     return record_chain(job, std::move(devices), starts, diagnosis, keep, monitor);
   }
   Execution execution = prepared.execution;
-  if (!devices.front()->gpu()) execution.device = "cpu";
+  if (execution.device == "auto") execution.device = devices.front()->gpu() ? "cuda" : "cpu";
   record_factor(input, job, execution, starts, diagnosis, keep, monitor);
 }
 
