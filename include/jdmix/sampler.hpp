@@ -78,7 +78,7 @@ class Sampler {
   [[nodiscard]] std::uint32_t index_bytes(const Request& request = {}) const;
   /// Most statistics have one column, under their own name; `clustering_by_degree` has `clustering_k2` and so on.
   [[nodiscard]] std::vector<std::string> statistic_columns() const;
-  /// The size of one replica's state.
+  /// The size of one replica's state, with the scratch memory of its moves.
   [[nodiscard]] std::uint64_t replica_bytes() const;
 
   /// Calls `receive` on this thread, in the order of `ranges`, while the next samples are being made. Memory does

@@ -7,9 +7,12 @@
 
 #include "moves/list_search.hpp"
 #include "support/fail.hpp"
+#include "support/machine.hpp"
 
 namespace jdmix {
 namespace {
+
+constexpr u64 kMostSparseCells = 1 << 24;  // Beyond the cache, a bit matrix is no faster than a hash set.
 
 /// In an even class the degrees differ by at most one.
 void choose_form(ClassShape& shape, u64 names, bool is_even, const ClassTuning& tuning, u32 largest_narrow) {
@@ -27,7 +30,7 @@ void choose_form(ClassShape& shape, u64 names, bool is_even, const ClassTuning& 
     shape.form = ClassForm::kLists;
     shape.list_shift = static_cast<u32>(std::countr_zero(list_length));
     edge_words = (places * name_bytes + kListOverreadBytes) / 4;
-  } else if (!is_dense && cells > u64{tuning.bitset_cells_per_stub} * shape.stubs) {
+  } else if (!is_dense && cells > std::min(u64{tuning.bitset_cells_per_stub} * shape.stubs, kMostSparseCells)) {
     shape.form = ClassForm::kHashSet;
     shape.buckets = PairSet::buckets_for(shape.stubs);
     edge_words = shape.buckets * PairSet::bucket_words(shape.wide);
@@ -44,8 +47,11 @@ void choose_form(ClassShape& shape, u64 names, bool is_even, const ClassTuning& 
 
 }  // namespace
 
-ClassLayout::ClassLayout(const StubLayout& stubs, const Tuning& tuning)
-    : twin(stubs.stub_count()), first_far_name(twin.size()), block_end(twin.size() + ClassTables::kOverread) {
+ClassLayout::ClassLayout(const StubLayout& stubs, const Tuning& tuning) {
+  require_memory(3 * sizeof(u32) * stubs.stub_count(), "laying out the graph");
+  twin.resize(stubs.stub_count());
+  first_far_name.resize(twin.size());
+  block_end.resize(twin.size() + ClassTables::kOverread);
   std::vector<u32> names;
   for (u32 index = 0; index < stubs.classes.size(); ++index) {
     ClassShape& shape = shapes.emplace_back();

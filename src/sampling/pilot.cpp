@@ -40,7 +40,7 @@ class Pilot {
         start_owners_(layout.owners_in(start.data())),
         elapsed_sweeps_(layout.stubs.classes.size()) {
     const usize classes = layout.stubs.classes.size();
-    require_memory((replicas_ + 1) * start.size() * sizeof(u32), "the pilot");
+    require_memory((replicas_ + 1) * (start.size() + layout.open_class_words()) * sizeof(u32), "the pilot");
     states_ = AlignedBuffer<u32>(replicas_ * start.size());
     for (u64 replica = 0; replica < replicas_; ++replica)
       std::ranges::copy(start, states_.data() + replica * start.size());

@@ -44,9 +44,10 @@ std::vector<std::string> Sampler::statistic_columns() const {
 
 u64 Sampler::replica_bytes() const {
   const Job& job = prepared_->job;
-  if (job.chain) return sizeof(u32) * job.chain->state_words();
-  return sizeof(u32) * (job.factor->work_start().size() + job.factor->matrix_words() + job.factor->column_count() +
-                        job.factor->block_chain().state_words());
+  u64 words = job.chain_layout().state_words() + job.chain_layout().open_class_words();
+  if (job.factor)
+    words += job.factor->work_start().size() + job.factor->matrix_words() + job.factor->column_count();
+  return sizeof(u32) * words;
 }
 
 RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& request,

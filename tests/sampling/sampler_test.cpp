@@ -27,6 +27,22 @@ TEST(Samples, AreSimpleHaveTheJdmAndLieInTheirSpace) {
   }
 }
 
+TEST(Replicas, TakeAtMost160BytesForEachEdge) {
+  std::vector<JdmEntry> hubs_of_every_degree;
+  for (u64 degree = 3; degree <= 1502; ++degree) hubs_of_every_degree.push_back({2, degree, degree, "", ""});
+  // The first regular graph is the sparsest that gets a bitset, and the second the sparsest that gets no lists.
+  for (const Jdm& jdm :
+       {Jdm(hubs_of_every_degree), jdm_of({{10, 10, 5100 * 5}}), jdm_of({{66, 66, 66'000 * 33}})}) {
+    for (const Way way : kAllWays) {
+      if (jdm.edge_count() > 2'000'000 && (way.space != Space::kAll || way.method != Method::kSweep)) continue;
+      Options options = options_for(way.space, way.method, 1);
+      if (way.method != Method::kFactor) options.steps = 0;
+      EXPECT_LE(Sampler(Input(jdm), options).replica_bytes(), 160 * jdm.edge_count())
+          << describe(way) << ", " << jdm.edge_count();
+    }
+  }
+}
+
 TEST(Samples, OfAColoredBipartiteGraphStayBipartite) {
   Graph cycle(8, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 6}, {6, 7}, {0, 7}});
   cycle.set_colors({"even", "odd", "even", "odd", "even", "odd", "even", "odd"});
