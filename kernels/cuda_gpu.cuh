@@ -68,6 +68,7 @@ struct CudaTeam {
 };
 
 inline constexpr u32 kBlockThreads = 128;
+inline constexpr u32 kUnaskedSharedWords = 48 * 1024 / sizeof(u32);
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockThreads) run_threads(u64 count, const __grid_constant__ Kernel kernel) {
@@ -194,8 +195,10 @@ class CudaGpu {
       if (count == 0) return;
       const cudaStream_t stream = current();
       // Always the same limit, since other threads launch the same kernel.
-      check(cudaFuncSetAttribute(run_teams<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
-            "reserve shared memory");
+      if (shared_words > kUnaskedSharedWords) {
+        check(cudaFuncSetAttribute(run_teams<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
+              "reserve shared memory");
+      }
       run_teams<<<static_cast<u32>(count), threads, shared_words * sizeof(u32), stream>>>(kernel);
       check(cudaGetLastError(), "launch a kernel");
     }
