@@ -11,6 +11,7 @@ import igraph
 import jdmix
 import networkx
 import numpy as np
+import scipy.io
 from common import Edges, best_seconds, chosen_graphs, edges_of, parser_for, print_table, run_sample, write_edges
 
 Rows = Iterator[list[str | float]]
@@ -78,6 +79,12 @@ def readers(command: Path, folder: Path) -> Rows:
                 graph.write(str(path := folder / f"graph.{extension}"))
             times = best_seconds(partial(run, [command, "info", path])), best_seconds(partial(read, str(path)))
             yield [extension, count, *(count / seconds / 1e6 for seconds in times)]
+    scipy.io.mmwrite(folder / "graph.mtx", graph.get_adjacency_sparse(), field="pattern", symmetry="symmetric")
+    lines = (" ".join(str(neighbor + 1) for neighbor in neighbors) for neighbors in graph.get_adjlist())
+    (folder / "graph.metis").write_text(f"{graph.vcount()} {graph.ecount()}\n" + "\n".join(lines) + "\n")
+    for extension in ("mtx", "metis"):
+        seconds = best_seconds(partial(run, [command, "info", folder / f"graph.{extension}"]))
+        yield [extension, count, count / seconds / 1e6, "no reader"]
 
 
 def triangles(graphs: dict[str, Edges]) -> Rows:
