@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <exception>
 #include <functional>
@@ -48,8 +49,7 @@ class Bench {
     if (on_gpu_) proposals(Space::kAll, Method::kSwap, 8 * many, 1);
     if (!is_wanted("balanced, paper")) return;
     Replicas paper(input_, options(Space::kBalanced, Method::kPaper), 1);
-    const auto steps =
-        static_cast<Count>(1e6 * static_cast<double>(input_.vertex_count() * input_.vertex_count()));
+    const auto steps = static_cast<Count>(std::min(1e6 * std::pow(input_.vertex_count(), 2), 1e18));
     measure("balanced, paper", "steps", steps, [&] { paper.advance(steps); });
   }
 
