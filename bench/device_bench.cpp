@@ -41,12 +41,12 @@ class Bench {
       samples_on_host("to the host", space, {}, true);
       samples_on_host("triangles only", space, {"triangles"}, false);
     }
-    const auto many = on_gpu_ ? static_cast<std::uint32_t>(std::min<Count>(4224, 1'200'000'000 / edges_))
-                              : std::max(settings_.execution.threads, 1U);
-    proposals(Space::kAll, Method::kSweep, many, 0);
-    if (on_gpu_) proposals(Space::kAll, Method::kSweep, 256, 0);
-    proposals(Space::kBalanced, Method::kSwap, many, 0);
-    if (on_gpu_) proposals(Space::kAll, Method::kSwap, 8 * many, 1);
+    const Count many = on_gpu_ ? std::clamp<Count>((Count{1} << 28) / edges_, 2112, 1 << 20)
+                               : std::max(settings_.execution.threads, 1U);
+    proposals("", Space::kAll, Method::kSweep, many);
+    if (on_gpu_) proposals(", 256 replicas", Space::kAll, Method::kSweep, 256);
+    proposals("", Space::kBalanced, Method::kSwap, many);
+    if (on_gpu_) single_steps();
     if (!is_wanted("balanced, paper")) return;
     Replicas paper(input_, options(Space::kBalanced, Method::kPaper), 1);
     const auto steps = static_cast<Count>(std::min(1e6 * std::pow(input_.vertex_count(), 2), 1e18));
@@ -90,18 +90,30 @@ class Bench {
             [&] { sampler.run({{0, count}}, {.edges = edges}, [](const Batch&) {}); });
   }
 
-  void proposals(Space space, Method method, std::uint32_t count, Count steps_per_launch) const {
-    const std::string what = fmt::format("{}, {}, {} replicas{}", name(space), name(method), count,
-                                         steps_per_launch == 1 ? ", one step per launch" : "");
+  void proposals(const char* detail, Space space, Method method, Count count) const {
+    const std::string what = fmt::format("{}, {}{}", name(space), name(method), detail);
     if (!is_wanted(what)) return;
     Options chosen = options(space, method);
-    chosen.execution.steps_per_launch = steps_per_launch;
-    Replicas replicas(input_, chosen, count);
-    // Whole sweeps, because the classes differ in cost.
-    const Count sweeps =
-        static_cast<Count>(settings_.work / std::max(count, on_gpu_ ? 2048U : 1U)) / (2 * edges_) + 1;
-    const Count steps = steps_per_launch == 1 ? 2000 : sweeps * 2 * edges_;
-    measure(what, "proposals", steps * count, [&] { replicas.advance(steps); });
+    // Whole sweeps, because the classes differ in cost. A few replicas do not share the work of many.
+    const Count steps =
+        2 * edges_ *
+        (static_cast<Count>(settings_.work) / std::max<Count>(count, on_gpu_ ? 1024 : 1) / (2 * edges_) + 1);
+    chosen.steps = steps;
+    const Sampler sampler(input_, chosen);
+    measure(what, "proposals", steps * count,
+            [&] { sampler.run({{0, count}}, {.edges = false}, [](const Batch&) {}); });
+  }
+
+  void single_steps() const {
+    constexpr Count kSteps = 2000;
+    const std::string what = "all, swap, one step per launch";
+    if (!is_wanted(what)) return;
+    Options chosen = options(Space::kAll, Method::kSwap);
+    chosen.execution.steps_per_launch = 1;
+    chosen.steps = 0;
+    const Count count = std::min<Count>(60'000'000'000 / Sampler(input_, chosen).replica_bytes(), 1 << 17);
+    Replicas replicas(input_, chosen, static_cast<std::uint32_t>(count));
+    measure(what, "proposals", kSteps * count, [&] { replicas.advance(kSteps); });
   }
 
   /// Prints the median rate.

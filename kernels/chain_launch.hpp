@@ -43,12 +43,12 @@ struct ChainLaunch {
     for (u32 kind = 0; kind < kOutcomes; ++kind) outcomes[slot * kOutcomes + kind] += counts.of[kind];
   }
 
-  /// For a warp that serves one replica.
-  template <class Team, class Lanes>
-  JDMIX_HD void record(const Team& warp, u64 slot, Lanes& lanes) const {
+  /// For a warp that serves one replica; `count(lane, kind)` is what each lane saw.
+  template <class Team, class Count>
+  JDMIX_HD void record(const Team& warp, u64 slot, const Count& count) const {
     if (outcomes == nullptr) return;
     for (u32 kind = 0; kind < kOutcomes; ++kind) {
-      warp.add_up(&outcomes[slot * kOutcomes + kind], [&](u32 id) { return lanes[id].counts.of[kind]; });
+      warp.add_up(&outcomes[slot * kOutcomes + kind], [&](u32 id) { return count(id, kind); });
     }
   }
 };

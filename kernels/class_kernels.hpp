@@ -68,7 +68,7 @@ struct LaneSweeps {
   JDMIX_HD void operator()(const Team& warp, u64 index, u32* shared) const {
     warp.each([&](u32 id) {
       if (index * kWarpLanes + id < tasks)
-        run(launch.task(index * kWarpLanes + id), shared + id * launch.class_words);
+        run(launch.task(index * kWarpLanes + id), shared + Offset{id} * launch.class_words);
     });
   }
 
@@ -79,16 +79,22 @@ struct LaneSweeps {
     RandomBlock block = stream.block(task.range.begin / kSteps);
     OutcomeCounts counts{};
     const auto sweep = [&](const Open& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
-      for (const u32 end = first + steps; first < end; ++first) {
-        const u32 block_end = launch.block_end(shape, first);
-        const u32 second = first + SweepProposals::offset(stream, step, shape.stubs - first,
-                                                          RandomStream::pick(block, step % kSteps));
-        if (++step % kSteps == 0) block = stream.block(step / kSteps);
-        const ClassSwap move = open.propose({first, second}, {shape.far_end(first), shape.far_end(second)});
-        const u32 accepted = move.is_accepted_by<true>(open);
-        open.apply<Alone, true>(move, accepted);
-        counts.add(move.outcome(accepted, shape.first_stub + second >= block_end));
-      }
+      const auto step_to = [&]<bool kMayBeDiagonal>(u32 end) {
+        for (; first < end; ++first) {
+          const u32 block_end = launch.block_end(shape, first);
+          const u32 second = first + SweepProposals::offset(stream, step, shape.stubs - first,
+                                                            RandomStream::pick(block, step % kSteps));
+          if (++step % kSteps == 0) block = stream.block(step / kSteps);
+          const ClassSwap move = open.propose({first, second}, shape.far_ends<kMayBeDiagonal>(first, second));
+          const u32 accepted = move.is_accepted_by<kMayBeDiagonal>(open);
+          open.apply<Alone, kMayBeDiagonal>(move, accepted);
+          if (launch.chain.outcomes != nullptr)
+            counts.add(move.outcome<kMayBeDiagonal>(accepted, shape.first_stub + second >= block_end));
+        }
+      };
+      const u32 end = first + steps;
+      step_to.template operator()<true>(smaller(end, shape.diagonal_end()));
+      step_to.template operator()<false>(end);
     };
     launch.visit_classes<Index>(
         SoloTeam(), task, [&](const ClassShape& shape, const auto& action) { action(Open(shape, scratch)); },
@@ -103,6 +109,7 @@ template <class Index, bool kSpills>
 struct WarpSweeps {
   static constexpr u32 kMostThreads = kWarpLanes;
   static constexpr u32 kStepsPerDraw = kWarpLanes * SweepProposals::kStepsPerBlock;
+  static constexpr u32 kRandomWords = 2 * kStepsPerDraw;
 
   struct alignas(32) Shared {
     static constexpr u32 kOwners = 128;
@@ -110,7 +117,8 @@ struct WarpSweeps {
 
     u32 by_owner[kOwners];  ///< The lanes that would write, by their names modulo the size.
     u32 by_far_end[kFarEnds];
-    u32 random[2 * kStepsPerDraw];  ///< By step, modulo the size.
+    u32 random[kRandomWords];  ///< By step, modulo the size.
+    u32 counts[kOutcomes][kWarpLanes];
 
     [[nodiscard]] JDMIX_HD u32 markers(u32 a, u32 b, u32 w, u32 r) const {
       return (by_owner[a % kOwners] | by_owner[b % kOwners]) &
@@ -128,7 +136,6 @@ struct WarpSweeps {
 
   struct Lane {
     ClassSwap move;
-    OutcomeCounts counts;
     u32 block_end;
     u32 accepted;
     bool writes;
@@ -147,9 +154,8 @@ struct WarpSweeps {
       const u32 own = first + ahead;
       lane.block_end = launch.block_end(shape, own);
       const u32 second = own + SweepProposals::offset(stream, step + ahead, shape.stubs - own,
-                                                      shared.random[(step + ahead) % (2 * kStepsPerDraw)]);
-      lane.move = open.propose({own, second}, {kMayBeDiagonal ? shape.far_end(own) : shape.stubs + own,
-                                               kMayBeDiagonal ? shape.far_end(second) : shape.stubs + second});
+                                                      shared.random[(step + ahead) % kRandomWords]);
+      lane.move = open.propose({own, second}, shape.far_ends<kMayBeDiagonal>(own, second));
       lane.accepted = lane.move.template is_accepted_by<kMayBeDiagonal>(open);
       lane.writes =
           (lane.accepted | lane.move.template keeps_edges<kMayBeDiagonal>()) != 0 && lane.move.a != lane.move.b;
@@ -169,8 +175,10 @@ struct WarpSweeps {
       if (lane.writes) shared.for_each_mark(lane.move, [](u32* mark) { InTeam::clear(mark); });
       if (id >= committed) return;
       if (lane.writes) open.template apply<InTeam, kMayBeDiagonal>(lane.move, lane.accepted);
-      lane.counts.add(
-          lane.move.outcome(lane.accepted, shape.first_stub + lane.move.stubs.second >= lane.block_end));
+      if (launch.chain.outcomes == nullptr) return;
+      const Outcome outcome = lane.move.template outcome<kMayBeDiagonal>(
+          lane.accepted, shape.first_stub + lane.move.stubs.second >= lane.block_end);
+      InTeam::add(&shared.counts[static_cast<u32>(outcome)][id], u32{1});
     });
     return committed;
   }
@@ -181,14 +189,13 @@ struct WarpSweeps {
     const ClassLaunch::Task task = launch.task(index);
     const RandomStream stream = launch.chain.stream_of(task.slot);
     typename Team::template PerThread<Lane> lanes;
-    warp.each([&](u32 id) { lanes[id].counts = {}; });
     share_out(warp, 0, kOwnWords, [&](u32 word) { memory[word] = 0; });
 
     u64 drawn = task.range.begin / kStepsPerDraw * kStepsPerDraw;
     const auto draw = [&](u32 id) {
       const RandomBlock block = stream.block(drawn / SweepProposals::kStepsPerBlock + id);
       for (u32 word = 0; word < 4; ++word)
-        shared.random[(drawn & kStepsPerDraw) + 4 * id + word] = block.word[word];
+        shared.random[static_cast<u32>(drawn & kStepsPerDraw) + 4 * id + word] = block.word[word];
     };
     const auto sweep = [&](const auto& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
       for (const u32 end = first + steps; first < end;) {
@@ -208,7 +215,7 @@ struct WarpSweeps {
           action);
     };
     launch.visit_classes<Index>(warp, task, with_form, sweep);
-    launch.chain.record(warp, task.slot, lanes);
+    launch.chain.record(warp, task.slot, [&](u32 id, u32 kind) { return shared.counts[kind][id]; });
   }
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "class_kernels.hpp"
+#include "team_plan.hpp"
 
 namespace jdmix {
 
@@ -85,12 +86,11 @@ class ClassTiers {
 
  private:
   static constexpr u32 kWarpWords = WarpSweeps<u16, false>::kOwnWords;
-  static constexpr u32 kReservedWords = 256;  // CUDA's own, for each block.
 
   /// What each of so many blocks on one multiprocessor can have, beyond what it needs in any case.
   [[nodiscard]] u32 share_of(u32 blocks, u32 own_words) const {
-    const u32 words = (shared_words_ + kReservedWords) / blocks / 32 * 32;
-    return words - std::min(words, kReservedWords + own_words);
+    const u32 words = shared_words_each(shared_words_, blocks);
+    return words - std::min(words, own_words);
   }
 
   [[nodiscard]] Tier tier_of(const ClassShape& shape) const {
@@ -102,7 +102,7 @@ class ClassTiers {
   }
 
   [[nodiscard]] Tier warp_tier_of(const ClassShape& shape) const {
-    for (const u32 warps : {24U, 12U, 8U, 4U, 2U, 1U}) {
+    for (const u32 warps : {24U, 12U, 8U, 6U, 4U, 3U, 2U, 1U}) {
       if (const u32 words = share_of(warps, kWarpWords); shape.words <= words)
         return {Tier::Kernel::kWarps, words};
     }

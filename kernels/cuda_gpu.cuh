@@ -50,12 +50,6 @@ struct CudaTeam {
     return votes;
   }
 
-  /// Calls `use(id, lanes)` with the lanes that have the same key.
-  template <class Key, class Use>
-  __device__ __forceinline__ void among_equals(const Key& key, const Use& use) const {
-    each([&](u32 id) { use(id, __match_any_sync(~0U, key(id))); });
-  }
-
   /// Adds every lane's term to `*total`.
   template <class Term>
   __device__ __forceinline__ void add_up(u64* total, const Term& term) const {

@@ -17,21 +17,23 @@ class GpuDevice final : public Device {
   [[nodiscard]] std::string description() const override { return gpu_.description(); }
   [[nodiscard]] std::optional<int> gpu() const override { return gpu_.ordinal(); }
 
-  // Two executors take turns, so that one samples while the other's samples cross the bus.
+  // Executors take turns, so that some sample while the samples of another cross the bus.
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
-    constexpr u64 kPieceBytes = u64{32} << 20;
-    constexpr u64 kBatchEdges = u64{1} << 28;
+    constexpr u64 kPieceBytes = u64{8} << 20;
+    constexpr u64 kBatchEdges = u64{1} << 27;
+    constexpr u64 kMostWorkers = 3;
     constexpr u64 kMostSlots = u64{1} << 20;
     const u64 piece = std::max<u64>(kPieceBytes / output_bytes, 1);
     const u64 filling = job_.chain || job_.statistics ? gpu_.resident_warps() : gpu_.resident_warps() / 8;
     u64 slots = std::clamp(kBatchEdges / (job_.stubs().edge_count() + 1), filling, kMostSlots);
     if (job_.steps_per_launch > 0 && job_.steps_per_launch < kWarpLanes)
       slots = std::max(slots, filling * kWarpLanes);
-    slots = std::min(round_up<u64>(slots, kPairingGroup), samples);
-    u64 workers = samples > slots ? 2 : 1;
+    slots = std::min(round_up<u64>(slots, job_.chain ? kWarpLanes : TeamTask::kSlots), samples);
+    u64 workers = std::min(ceil_div(samples, slots), kMostWorkers);
     const u64 budget = gpu_.free_bytes() / 8 * 7;
-    const auto bytes = [&] { return executor_bytes(slots) + std::min(piece, slots) * output_bytes; };
-    for (; slots > 1 && workers * bytes() > budget; workers = 2) slots -= ceil_div<u64>(slots, 8);
+    const auto bytes = [&] { return executor_bytes(slots) + slots * output_bytes; };
+    if (workers * bytes() > budget) workers = 2;
+    while (slots > 1 && workers * bytes() > budget) slots -= ceil_div<u64>(slots, 8);
     if (workers * bytes() > budget) workers = 1;
     require(bytes(), "making one sample");
     return {static_cast<u32>(workers), static_cast<u32>(slots), static_cast<u32>(std::min(piece, slots))};
@@ -60,11 +62,9 @@ class GpuDevice final : public Device {
     const u64 words = tables_.chain.state_words + tables_.tiers.spill_words() + tables_.statistics.scratch_words +
                       2 * u64{tables_.statistics.tally_count};
     const u64 chain = slots * (sizeof(u32) * words + sizeof(Counters) + sizeof(StepRange));
-    if (job_.chain) return chain;
-    const FactorLayout& layout = *job_.factor;
-    const u64 lanes = GpuFactorExecutor<Gpu>::lanes_for(slots);
-    return chain + sizeof(u32) * (slots * (layout.work_start().size() + layout.column_count()) +
-                                  lanes * layout.matrix_words());
+    return job_.chain
+               ? chain
+               : chain + slots * sizeof(u32) * (job_.factor->work_start().size() + tables_.factor.spill_words);
   }
 
   void require(u64 bytes, const std::string& purpose) const {

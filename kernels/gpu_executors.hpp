@@ -27,6 +27,10 @@ class GpuChainExecutor final : public ChainExecutor {
                            count * sizeof(Counters));
   }
 
+  void stage_edges(u32 count, bool wide_edges) override {
+    space_.stage_edges(owners(), tables_.chain.state_words, count, wide_edges);
+  }
+
   void measure(u32 count) override { space_.measure(owners(), tables_.chain.state_words, count); }
 
  private:
@@ -67,55 +71,25 @@ class GpuFactorExecutor final : public Executor {
       : job_(job),
         tables_(tables),
         space_(job, gpu, tables, slots),
-        matrices_(space_.template allocate<u32>(lanes_for(slots) * job.factor->matrix_words())),
-        cursors_(space_.template allocate<u32>(u64{slots} * job.factor->column_count())),
+        spill_(space_.template allocate<u32>(slots * tables.factor.spill_words)),
         work_(space_.template allocate<u32>(slots * work_words())) {
     constexpr usize kMostBranches = 8;
-    const usize launches = tables.trade_teams.size() + tables.block_sweeps.size();
+    const usize launches = tables.factor.matrices.size() + tables.factor.block_sweeps.size();
     while (branches_.size() < std::min(launches, kMostBranches)) branches_.emplace_back(gpu);
   }
 
-  /// The most lanes that a batch can touch, wherever it starts.
-  static u64 lanes_for(u64 slots) { return round_up<u64>(slots + kPairingGroup - 1, kPairingGroup); }
-
   void make(u64 first, u32 count, const std::stop_token& stop) override {
-    const FactorLayout& layout = *job_.factor;
-    const FactorLaunch launch{
-        tables_.factor, matrices_.get(), cursors_.get(), work_.get(),           layout.matrix_words(),
-        work_words(),   job_.seed,       first,          layout.column_count(), count};
-    auto& stream = space_.stream;
-    space_.replicate(tables_.work_start, work_words(), work_.get(), count);
+    const FactorLaunch launch{tables_.factor.tables, work_.get(), work_words(), job_.seed, first, count,
+                              job_.stubs().wide};
+    space_.replicate(tables_.factor.work_start, work_words(), work_.get(), count);
     space_.replicate(tables_.chain_start, tables_.chain.state_words, space_.state_of(0), count);
+    sample_parts(launch, stop);
+    with_index_type(launch.wide, [&]<class Index>(Index) { assemble<Index>(launch); });
+    space_.stream.wait();
+  }
 
-    // No matrix or block depends on another, and a few large ones would leave most of the GPU idle.
-    for (const auto& branch : branches_) branch.follow(stream);
-    usize turn = 0;
-    const ChainLaunch sweeps = space_.chain_launch(first, Purpose::kBlockSweep);
-    for (const auto& blocks : tables_.block_sweeps) {
-      const auto& branch = branches_[turn++ % branches_.size()];
-      for (ClassLaunch part = space_.class_launch(sweeps, count, blocks.parts); part.chain.done < blocks.longest;
-           part.chain.done += sweeps.steps) {
-        if (part.chain.done > 0) branch.wait();
-        throw_if_stopped(stop);
-        launch_sweeps(branch, blocks.tier, part, blocks.count * count);
-      }
-    }
-    for (const auto& teams : tables_.trade_teams) {
-      launch_trades(branches_[turn++ % branches_.size()], teams.kernel, teams.strands, launch,
-                    teams.matrices.indices, teams.matrices.count);
-    }
-    for (const auto& branch : branches_) stream.follow(branch);
-    space_.refill_edge_sets(sweeps, count);
-
-    with_index_type(layout.stubs.wide, [&]<class Index>(Index) {
-      stream.for_each_team(tables_.list_matrices.count * count, kWarpLanes,
-                           ListEntries<Index>{launch, tables_.list_matrices.indices});
-      stream.for_each_cell(count, layout.column_count(), ListBitColumns<Index>{launch, tables_.column_matrices});
-      stream.for_each(
-          u64{count} * (tables_.factor.bundle_count + tables_.factor.block_count),
-          FinishBlocks<Index>{launch, space_.state_of(0), tables_.chain.state_words, tables_.chain.set_words});
-    });
-    stream.wait();
+  void stage_edges(u32 count, bool wide_edges) override {
+    space_.stage_edges(work_.get(), work_words(), count, wide_edges);
   }
 
   void fetch(u32 first_slot, u32 count, const Destination& destination) override {
@@ -125,13 +99,46 @@ class GpuFactorExecutor final : public Executor {
   void measure(u32 count) override { space_.measure(work_.get(), work_words(), count); }
 
  private:
+  /// No matrix or block depends on another, and a few large ones would leave most of the GPU idle.
+  void sample_parts(const FactorLaunch& launch, const std::stop_token& stop) {
+    const FactorPlan& plan = tables_.factor;
+    for (const auto& branch : branches_) branch.follow(space_.stream);
+    usize turn = 0;
+    for (const auto& [kernel, tasks] : plan.matrices)
+      launch_matrices(branches_[turn++ % branches_.size()], kernel, launch, tasks, plan.spill_offsets,
+                      spill_.get(), plan.spill_words);
+    const ChainLaunch sweeps = space_.chain_launch(launch.first_replica, Purpose::kBlockSweep);
+    for (const auto& blocks : plan.block_sweeps) {
+      const auto& branch = branches_[turn++ % branches_.size()];
+      ClassLaunch part = space_.class_launch(sweeps, launch.count, blocks.parts);
+      for (; part.chain.done < blocks.longest; part.chain.done += sweeps.steps) {
+        if (part.chain.done > 0) branch.wait();
+        throw_if_stopped(stop);
+        launch_sweeps(branch, blocks.tier, part, blocks.count * launch.count);
+      }
+    }
+    for (const auto& branch : branches_) space_.stream.follow(branch);
+    space_.refill_edge_sets(sweeps, launch.count);
+  }
+
+  template <class Index>
+  void assemble(const FactorLaunch& launch) {
+    const FactorPlan& plan = tables_.factor;
+    const auto& stream = space_.stream;
+    for (const TeamTasks& tasks : plan.stars)
+      stream.for_each_team(tasks.teams(launch.count), ShuffleStars<Index>::kMostThreads,
+                           ShuffleStars<Index>{launch, tasks}, tasks.shared_words);
+    stream.for_each_cell(launch.count, plan.light_parts, ListLightVertices<Index>{launch, plan.light_vertices});
+    const PlaceBlocks<Index> place{launch, tables_.chain, space_.state_of(0)};
+    stream.for_each_cell(launch.count, place.columns(), place);
+  }
+
   [[nodiscard]] u64 work_words() const { return job_.factor->work_start().size(); }
 
   const Job& job_;
   const GpuTables<Gpu>& tables_;
   GpuWorkspace<Gpu> space_;
-  std::shared_ptr<u32> matrices_;
-  std::shared_ptr<u32> cursors_;
+  std::shared_ptr<u32> spill_;
   std::shared_ptr<u32> work_;
   std::vector<typename Gpu::Stream> branches_;
 };

@@ -114,33 +114,48 @@ class GpuWorkspace {
       stream.download(destination.tallies, tallies_.get() + first_slot * each, count * each * sizeof(u64));
     }
     if (destination.edges == nullptr) return;
-    const u64 bytes = u64{count} * tables_.stubs.stub_count * (destination.wide_edges ? 4 : 2);
-    if (!destination.edges_on_device && bytes > output_bytes_) {
-      output_.reset();
-      output_ = stream.allocate(output_bytes_ = bytes);
+    if (destination.edges_on_device) {
+      emit(owners + first_slot * stride, stride, count, destination.wide_edges, destination.edges);
+      return stream.wait();
     }
-    void* output = destination.edges_on_device ? destination.edges : output_.get();
-    with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
-      with_index_type(destination.wide_edges, [&]<class Output>(Output) {
-        const EdgeWriter<Index, Output> writer{
-            tables_.stubs, tables_.vertex_of, owners + first_slot * stride, stride, static_cast<Output*>(output),
-            count};
-        stream.for_each_cell(writer.groups(), tables_.stubs.stub_count / 2, writer);
-      });
-    });
-    destination.edges_on_device ? stream.wait() : stream.download(destination.edges, output, bytes);
+    if (!destination.is_staged) stage_edges(owners + first_slot * stride, stride, count, destination.wide_edges);
+    const u64 bytes = sample_bytes(destination.wide_edges);
+    stream.download(destination.edges, output_.get() + (destination.is_staged ? first_slot * bytes : 0),
+                    count * bytes);
+  }
+
+  void stage_edges(const u32* owners, u64 stride, u32 count, bool wide_edges) {
+    if (const u64 bytes = count * sample_bytes(wide_edges); bytes > output_bytes_) {
+      output_.reset();
+      output_ = allocate<std::byte>(output_bytes_ = bytes);
+    }
+    emit(owners, stride, count, wide_edges, output_.get());
   }
 
   Gpu::Stream stream;
 
  private:
+  [[nodiscard]] u64 sample_bytes(bool wide_edges) const {
+    return u64{tables_.stubs.stub_count} * (wide_edges ? 4 : 2);
+  }
+
+  void emit(const u32* owners, u64 stride, u32 count, bool wide_edges, void* output) {
+    with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
+      with_index_type(wide_edges, [&]<class Output>(Output) {
+        const EdgeWriter<Index, Output> writer{
+            tables_.stubs, tables_.vertex_of, owners, stride, static_cast<Output*>(output), count};
+        stream.for_each_cell(writer.groups(), tables_.stubs.stub_count / 2, writer);
+      });
+    });
+  }
+
   const Job& job_;
   const GpuTables<Gpu>& tables_;
   std::shared_ptr<u32> states_;
   std::shared_ptr<u32> spill_;
   std::shared_ptr<u32> scratch_;
   std::shared_ptr<u64> tallies_;
-  std::shared_ptr<void> output_;
+  std::shared_ptr<std::byte> output_;
   u64 output_bytes_ = 0;
 };
 

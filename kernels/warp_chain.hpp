@@ -44,7 +44,9 @@ struct ThreadChain {
     for (u64 step = range.begin; step < range.end; ++step) {
       const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
       const Outcome outcome = replica.step(proposals.draw(launch.tables, stream, step, block));
-      if (launch.outcomes != nullptr) ++launch.outcomes[slot * kOutcomes + static_cast<u32>(outcome)];
+      // Unlike an increment, an atomic does not wait for the old count.
+      if (launch.outcomes != nullptr)
+        InTeam::add(&launch.outcomes[slot * kOutcomes + static_cast<u32>(outcome)], u64{1});
     }
   }
 };
@@ -128,7 +130,7 @@ struct WarpChain {
       next += committed;
     }
 
-    launch.record(warp, slot, lanes);
+    launch.record(warp, slot, [&](u32 id, u32 kind) { return lanes[id].counts.of[kind]; });
   }
 };
 

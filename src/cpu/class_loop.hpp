@@ -98,8 +98,8 @@ class ClassSweeper {
     if (const ClassShape* next = &tables_.shape_of(chunk.first[begin]); next != opened_) switch_to(next);
     const ClassShape shape = *opened_;
     const u32 first = chunk.first[begin] - shape.first_stub;
-    const usize end = smaller<usize>(begin + shape.stubs - first, count);
-    const usize mixed = smaller<usize>(begin + shape.diagonal_end() - smaller(first, shape.diagonal_end()), end);
+    const auto end = smaller<usize>(begin + shape.stubs - first, count);
+    const auto mixed = smaller<usize>(begin + shape.diagonal_end() - smaller(first, shape.diagonal_end()), end);
     const u32* __restrict block_end = tables_.classes.block_end + chunk.first[begin];
     in_batches(begin, end, [&](usize at) {
       steps_.second[at] = chunk.second[at] - shape.first_stub;

@@ -52,11 +52,11 @@ class CpuChainExecutor final : public ChainExecutor {
   std::vector<ChainTally> tallies_;
 };
 
-/// The words of the largest matrix: the lanes of a vector hold one matrix at a time.
+/// The words of the largest matrix, with two rows of scratch: the lanes of a vector hold one matrix at a time.
 inline u64 row_scratch_words(const FactorLayout& layout, u32 lanes) {
   u64 words = 0;
   for (const AuxiliaryMatrix& matrix : layout.matrices()) {
-    words = std::max(words, matrix.words() * (matrix.is_shuffled ? 1 : lanes));
+    words = std::max(words, (matrix.row_words() + u64{2} * matrix.width) * (matrix.is_shuffled ? 1 : lanes));
   }
   return words;
 }
@@ -105,9 +105,16 @@ class CpuFactorExecutor final : public Executor {
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       auto* owner = reinterpret_cast<Index*>(work);
       for (u32 bundle = 0; bundle < tables_.bundle_count; ++bundle)
-        shuffle_stars(tables_, bundle, job_.seed, replica, owner);
-      for (u32 block = 0; block < tables_.block_count; ++block) {
-        place_block(tables_.blocks[block], chain_state_.data(), chain_.set_words, owner);
+        shuffle_stars(tables_, bundle, job_.seed, replica, owner + tables_.bundles[bundle].stubs.begin);
+      const auto* labels = reinterpret_cast<const Index*>(chain_state_.data() + chain_.set_words);
+      for (const CanonicalBlock block : std::span(tables_.blocks, tables_.block_count)) {
+        list_light_vertices(block.a, 0, block.a.light_count(), owner);
+        if (!block.diagonal) list_light_vertices(block.b, 0, block.b.light_count(), owner);
+        if (block.is_complement) {
+          place_complement(block, chain_state_.data(), owner);
+        } else {
+          for (u32 edge = 0; edge < block.edges; ++edge) place_edge(block, edge, labels, owner);
+        }
       }
     });
   }

@@ -83,6 +83,7 @@ FactorLayout::FactorLayout(const Jdm& jdm, std::span<const Edge> start, double t
   std::vector<u32> side_targets(stubs.sides.size());
   plan_blocks(owners, effort, side_targets);
   plan_stars(side_targets);
+  bundle_stars();
   plan_matrices(owners, side_targets, effort, tuning);
 }
 
@@ -160,15 +161,21 @@ void FactorLayout::plan_stars(std::vector<u32>& side_targets) {
   }
   work_start_.resize(round_up<u64>(ceil_div<u64>(u64{work_size_} * stubs.index_bytes(), 4), 16));
   stubs.pack(owners, work_start_.data());
+}
 
-  // Loops of equal length in a row are easy to predict on a CPU, and keep a warp together on a GPU.
-  std::ranges::stable_sort(stars_, std::greater(), &StubRange::count);
-  for (u32 star = 0, bundled = kStubsPerBundle; star < stars_.size(); bundled += stars_[star++].count) {
-    if (bundled < kStubsPerBundle) continue;
-    star_bundles_.push_back(star);
-    bundled = 0;
+void FactorLayout::bundle_stars() {
+  std::ranges::sort(stars_, {}, &StubRange::begin);
+  for (u32 star = 0; star < stars_.size(); ++star) {
+    const auto [begin, count] = stars_[star];
+    if (bundles_.empty() || begin + count - bundles_.back().stubs.begin > kStubsPerBundle)
+      bundles_.push_back({{begin, 0}, star, 0});
+    bundles_.back().stubs.count = begin + count - bundles_.back().stubs.begin;
+    bundles_.back().end_star = star + 1;
   }
-  star_bundles_.push_back(static_cast<u32>(stars_.size()));
+  // Loops of equal length in a row are easy to predict.
+  for (const StarBundle& bundle : bundles_)
+    std::ranges::stable_sort(stars_.begin() + bundle.first_star, stars_.begin() + bundle.end_star, {},
+                             &StubRange::count);
 }
 
 RunLength FactorLayout::run_length() const {

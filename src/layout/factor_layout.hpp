@@ -36,10 +36,10 @@ class FactorLayout {
             place(start_rows_),
             place(column_targets_),
             place(stars_),
-            place(star_bundles_),
+            place(bundles_),
             place(blocks_),
             static_cast<u32>(matrices_.size()),
-            static_cast<u32>(star_bundles_.size() - 1),
+            static_cast<u32>(bundles_.size()),
             static_cast<u32>(blocks_.size())};
   }
 
@@ -53,6 +53,7 @@ class FactorLayout {
 
   void plan_blocks(std::span<const u32> owners, Effort effort, std::vector<u32>& side_targets);
   void plan_stars(std::vector<u32>& side_targets);
+  void bundle_stars();
   void plan_matrices(std::span<const u32> owners, std::span<const u32> side_targets, Effort effort,
                      const Tuning& tuning);
 
@@ -63,7 +64,7 @@ class FactorLayout {
   std::vector<u32> start_rows_;
   std::vector<u32> column_targets_;
   std::vector<StubRange> stars_;
-  std::vector<u32> star_bundles_;
+  std::vector<StarBundle> bundles_;
   std::vector<u32> work_start_;
   u32 work_size_ = 0;
 };

@@ -56,22 +56,20 @@ Form choose_form(const VertexClass& group, std::span<const u32> column_sums, dou
     return tuning.rows == Tuning::Rows::kLists && may_list ? lists : bits;
   const bool is_too_sparse = bits.matrix.columns > u64{tuning.heavy_cells_per_stub} * group.degree;
   const Form& by_rows = may_list && (is_too_sparse || lists.cost < bits.cost) ? lists : bits;
-  // A few long trades keep one warp of a GPU busy, where many short ones would fill sixteen.
+  // A few long trades keep a few threads of a GPU busy, where many short ones would fill a block.
   constexpr double kLeastGain = 4;
   return !is_too_sparse && kLeastGain * transposed.cost < by_rows.cost ? transposed : by_rows;
 }
 
 u32 strands_for(const AuxiliaryMatrix& matrix, const Tuning& tuning) {
-  const u32 wanted = matrix.is_shuffled ? 1 : matrix.rows / 2 / tuning.pairs_per_strand;
-  u32 strands = 1;
-  while (strands < kMaxStrands && 4 * strands <= wanted) strands *= 4;
-  return strands;
+  const u32 pairs_each = std::max(tuning.words_per_strand / std::max(matrix.width, 2U), 1U);
+  return std::clamp(ceil_div(matrix.rows / 2, pairs_each), 1U, kMaxStrands);
 }
 
 }  // namespace
 
 u64 FactorLayout::matrix_words() const {
-  return matrices_.empty() ? 0 : matrices_.back().first_word + matrices_.back().words();
+  return matrices_.empty() ? 0 : matrices_.back().first_word + matrices_.back().row_words();
 }
 
 void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u32> side_targets, Effort effort,
@@ -98,7 +96,7 @@ void FactorLayout::plan_matrices(std::span<const u32> owners, std::span<const u3
     matrix.first_word = matrix_words();
     matrix.first_column = column_count();
     matrices_.push_back(matrix);
-    require_memory(sizeof(u32) * matrix.words(), "an auxiliary matrix");
+    require_memory(sizeof(u32) * matrix.row_words(), "an auxiliary matrix");
     start_rows_.resize(matrix_words());
     column_targets_.resize(usize{matrix.first_column} + matrix.columns);
 

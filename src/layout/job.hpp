@@ -35,6 +35,7 @@ struct Destination {
   Counters* counters = nullptr;
   bool edges_on_device = false;
   u64* tallies = nullptr;  ///< Those of the last call of `Executor::measure`.
+  bool is_staged = false;  ///< The edges are those of the last call of `Executor::stage_edges`.
 };
 
 /// Holds a number of replicas on one device, and runs their moves. It is used by one thread at a time.
@@ -46,6 +47,9 @@ class Executor {
   virtual void make(u64 first, u32 count, const std::stop_token& stop) = 0;
   /// Takes the tallies of the job's statistics in the first `count` slots.
   virtual void measure(u32 count) = 0;
+  /// Makes the edges of the first `count` slots ready to be fetched in pieces. On a GPU those are then plain
+  /// copies, which need not wait for the kernels of other executors.
+  virtual void stage_edges(u32 /*count*/, bool /*wide_edges*/) {}
   virtual void fetch(u32 first_slot, u32 count, const Destination& destination) = 0;
 };
 

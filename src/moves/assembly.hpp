@@ -11,6 +11,13 @@ struct StubRange {
   u32 count;
 };
 
+/// Stars that lie near each other, and share a generator.
+struct StarBundle {
+  StubRange stubs;  ///< From the first of its stars to the last.
+  u32 first_star;
+  u32 end_star;
+};
+
 /// One class of a block that is sampled on canonical labels, where the heavy vertices come first.
 struct CanonicalSide {
   u32 order;  ///< Where the map from canonical labels to local indices lies, behind the owners.
@@ -19,6 +26,8 @@ struct CanonicalSide {
   u32 heavy_count;
   u32 first_stub;
   u32 first_canonical_stub;
+
+  [[nodiscard]] JDMIX_HD u32 light_count() const { return size - heavy_count; }
 };
 
 /// A block that is no star. Its class a and its class b share one map if it is diagonal.
@@ -36,7 +45,7 @@ struct FactorTables {
   const u32* start_rows;
   const u32* column_targets;  ///< For each column, where the list of its heavy vertices goes.
   const StubRange* stars;     ///< For each star block, the stubs to shuffle.
-  const u32* star_bundles;    ///< Bundle k is the stars from entry k to entry k + 1. They share a generator.
+  const StarBundle* bundles;
   const CanonicalBlock* blocks;
   u32 matrix_count;
   u32 bundle_count;
@@ -47,21 +56,14 @@ template <class Rows>
 JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, u32 matrix_index, Rows rows, u64 seed, u64 replica) {
   Generator generator(RandomStream{seed, replica, Purpose::kRowShuffle}.block(matrix_index));
   for (u32 row = 1; row < matrix.rows; ++row) {
-    const Rows a = rows + usize{row} * matrix.width;
-    const Rows b = rows + usize{generator.below(row + 1)} * matrix.width;
+    const auto a = rows(row);
+    const auto b = rows(generator.below(row + 1));
     for (u32 w = 0; w < matrix.width; ++w) {
       const u32 word = a[w];
       a[w] = b[w];
       b[w] = word;
     }
   }
-}
-
-/// Appends `first` plus the position of each bit to a list, and returns its new end.
-template <class Index>
-JDMIX_HD Index* append_vertices(Index* list, u32 first, u32 bits) {
-  for (; bits != 0; bits &= bits - 1) *list++ = static_cast<Index>(first + lowest_one(bits));
-  return list;
 }
 
 /// Lists the heavy vertices of each column, in ascending order. `cursors` has room for the matrix's columns.
@@ -71,35 +73,31 @@ JDMIX_HD void list_heavy_vertices(const FactorTables& tables, const AuxiliaryMat
   for (u32 column = 0; column < matrix.columns; ++column) {
     cursors[column] = tables.column_targets[matrix.first_column + column];
   }
-  if (matrix.is_transposed) {
-    for (u32 column = 0; column < matrix.columns; ++column, rows = rows + matrix.width) {
-      Index* list = owner + cursors[column];
-      for (u32 w = 0; w < matrix.width; ++w) list = append_vertices(list, 32 * w, rows[w]);
-    }
-    return;
-  }
-  for (u32 vertex = 0; vertex < matrix.rows; ++vertex, rows = rows + matrix.width) {
+  const auto append = [&](u32 column, u32 vertex) { owner[cursors[column]++] = static_cast<Index>(vertex); };
+  for (u32 row = 0; row < matrix.rows; ++row) {
+    const auto words = rows(row);
     if (matrix.is_list) {
-      for (u32 w = 0; w < matrix.width; ++w) owner[cursors[rows[w]]++] = static_cast<Index>(vertex);
+      for (u32 w = 0; w < matrix.width; ++w) append(words[w], row);
       continue;
     }
     for (u32 w = 0; w < matrix.width; ++w) {
-      for (u32 bits = rows[w]; bits != 0; bits &= bits - 1) {
-        owner[cursors[32 * w + lowest_one(bits)]++] = static_cast<Index>(vertex);
+      for (u32 bits = words[w]; bits != 0; bits &= bits - 1) {
+        const u32 place = 32 * w + lowest_one(bits);
+        matrix.is_transposed ? append(row, place) : append(place, row);
       }
     }
   }
 }
 
 /// On one side of a star block no vertex has two stubs, so every order of the stubs is a simple graph, and each
-/// graph arises equally often.
+/// graph arises equally often. `owner` holds the stubs of the bundle.
 template <class Index>
 JDMIX_HD void shuffle_stars(const FactorTables& tables, u32 bundle, u64 seed, u64 replica, Index* owner) {
   Generator generator(RandomStream{seed, replica, Purpose::kStarShuffle}.block(bundle));
-  const u32 end = tables.star_bundles[bundle + 1];
-  for (u32 star = tables.star_bundles[bundle]; star < end; ++star) {
+  const StarBundle stars = tables.bundles[bundle];
+  for (u32 star = stars.first_star; star < stars.end_star; ++star) {
     const StubRange range = tables.stars[star];
-    Index* stubs = owner + range.begin;
+    Index* stubs = owner + (range.begin - stars.stubs.begin);
     for (u32 i = 1; i < range.count; ++i) {
       const u32 j = generator.below(i + 1);
       const Index moved = stubs[i];
@@ -109,37 +107,38 @@ JDMIX_HD void shuffle_stars(const FactorTables& tables, u32 bundle, u64 seed, u6
   }
 }
 
-/// Completes a side's map with the vertices that are missing from its list of heavy ones.
+/// Completes a side's map with the vertices that are missing from its list of heavy ones: those numbered `first`
+/// to `end` among them.
 template <class Index>
-JDMIX_HD void list_light_vertices(const CanonicalSide& side, Index* owner) {
+JDMIX_HD void list_light_vertices(const CanonicalSide& side, u32 first, u32 end, Index* owner) {
   const Index* heavy = owner + side.order + side.heavy_at;
   Index* light = owner + side.order + (side.heavy_at == 0 ? side.heavy_count : 0);
-  u32 seen = 0;
-  for (u32 vertex = 0, listed = 0; listed < side.size - side.heavy_count; ++vertex) {
-    const u32 is_heavy = seen < side.heavy_count && heavy[seen] == vertex ? 1 : 0;
-    light[listed] = static_cast<Index>(vertex);
+  // Before heavy vertex k lie heavy[k] - k light ones.
+  u32 seen = first == 0 ? 0 : first_where(side.heavy_count + 1, [&](u32 k) { return heavy[k] - k > first; });
+  for (u32 listed = first; listed < end;) {
+    const u32 is_heavy = seen < side.heavy_count && heavy[seen] == listed + seen ? 1 : 0;
+    light[listed] = static_cast<Index>(listed + seen);
     seen += is_heavy;
     listed += 1 - is_heavy;
   }
 }
 
-/// Relabels a sampled block through the auxiliary matrices. `canonical` is the replica that sampled it.
+/// Relabels an edge of a sampled block through its maps. `labels` are the owners of the replica that sampled it.
 template <class Index>
-JDMIX_HD void place_block(const CanonicalBlock& block, const u32* canonical, u32 set_words, Index* owner) {
-  list_light_vertices(block.a, owner);
-  if (!block.diagonal) list_light_vertices(block.b, owner);
+JDMIX_HD void place_edge(const CanonicalBlock& block, u32 edge, const Index* labels, Index* owner) {
+  const Index u = owner[block.a.order + labels[block.a.first_canonical_stub + edge]];
+  const Index v = owner[block.b.order + labels[block.b.first_canonical_stub + edge]];
+  owner[block.a.first_stub + edge] = u;
+  owner[block.b.first_stub + edge] = v;
+}
+
+/// The same for all the edges that the replica `canonical` leaves out of a block.
+template <class Index>
+JDMIX_HD void place_complement(const CanonicalBlock block, const u32* canonical, Index* owner) {
   const Index* order_a = owner + block.a.order;
   const Index* order_b = owner + block.b.order;
   Index* ends_a = owner + block.a.first_stub;
   Index* ends_b = owner + block.b.first_stub;
-  if (!block.is_complement) {
-    const auto* labels = reinterpret_cast<const Index*>(canonical + set_words);
-    for (u32 edge = 0; edge < block.edges; ++edge) {
-      ends_a[edge] = order_a[labels[block.a.first_canonical_stub + edge]];
-      ends_b[edge] = order_b[labels[block.b.first_canonical_stub + edge]];
-    }
-    return;
-  }
   u32 edge = 0;
   for (u32 u = 0; edge < block.edges; ++u) {
     for (u32 v = block.diagonal ? u + 1 : 0; v < block.b.size && edge < block.edges; ++v) {

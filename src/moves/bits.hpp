@@ -49,7 +49,10 @@ struct Alone {
   static JDMIX_HD void raise(u64* target, u64 least) { *target = larger(*target, least); }
   static JDMIX_HD void flip(u32* target, u32 bits) { *target ^= bits; }
   static JDMIX_HD void set(u32* target, u32 bits) { *target |= bits; }
-  static JDMIX_HD void clear(u32* target) { *target = 0; }
+  template <class T>
+  static JDMIX_HD void clear(T* target) {
+    *target = 0;
+  }
   template <class T>
   static JDMIX_HD T replace_if(T* target, T expected, T desired) {
     const T old = *target;
@@ -79,6 +82,7 @@ struct InTeam {
   static JDMIX_HD void flip(u32* target, u32 bits) { atomicXor_block(target, bits); }
   static JDMIX_HD void set(u32* target, u32 bits) { atomicOr_block(target, bits); }
   static JDMIX_HD void clear(u32* target) { atomicAnd_block(target, 0U); }
+  static JDMIX_HD void clear(u64* target) { atomicExch_block(reinterpret_cast<Wide*>(target), Wide{0}); }
   static JDMIX_HD u32 replace_if(u32* target, u32 expected, u32 desired) {
     return atomicCAS_block(target, expected, desired);
   }

@@ -16,6 +16,11 @@ namespace jdmix {
 /// How an open class holds its edges.
 enum class ClassForm : u8 { kByteMatrix, kBitMatrix, kHashSet, kLists };
 
+struct IndexPair {
+  Offset first;
+  Offset second;
+};
+
 struct ClassShape {
   u32 first_stub;
   u32 stubs;
@@ -38,6 +43,11 @@ struct ClassShape {
     const u32 twin = stub - diagonal_begin < diagonal_edges ? stub + diagonal_edges : stub - diagonal_edges;
     return stub - diagonal_begin < 2 * diagonal_edges ? twin : stubs + stub;
   }
+
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD IndexPair far_ends(u32 first, u32 second) const {
+    return kMayBeDiagonal ? IndexPair{far_end(first), far_end(second)} : IndexPair{stubs + first, stubs + second};
+  }
 };
 
 /// By stub of the whole graph, so that opening a class reads them in order.
@@ -53,11 +63,6 @@ struct ClassTables {
   [[nodiscard]] JDMIX_HD u32 far_name(const Index* owner, Offset stub) const {
     return first_far_name[stub] + owner[twin[stub]];
   }
-};
-
-struct IndexPair {
-  Offset first;
-  Offset second;
 };
 
 /// The edges (a, w) and (b, r) would become (b, w) and (a, r).
@@ -83,9 +88,10 @@ struct ClassSwap {
     return 1 ^ (open.template repeats_an_edge<kMayBeDiagonal>(*this) | (kMayBeDiagonal ? makes_loop() : 0));
   }
 
+  template <bool kMayBeDiagonal = true>
   [[nodiscard]] JDMIX_HD Outcome outcome(u32 accepted, bool between_blocks) const {
-    const Outcome refusal = makes_loop() != 0 ? Outcome::kLoop : Outcome::kEdgeExists;
-    const Outcome idle = (bit(a == b) | keeps_edges<true>()) != 0 ? Outcome::kSameVertex : refusal;
+    const Outcome refusal = kMayBeDiagonal && makes_loop() != 0 ? Outcome::kLoop : Outcome::kEdgeExists;
+    const Outcome idle = (bit(a == b) | keeps_edges<kMayBeDiagonal>()) != 0 ? Outcome::kSameVertex : refusal;
     return accepted != 0 ? accepted_as(between_blocks) : idle;
   }
 };

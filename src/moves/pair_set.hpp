@@ -101,8 +101,7 @@ struct PairSet {
     auto* table = reinterpret_cast<Bucket<Cell>*>(words + offset);
     for (u32 at = home(cell);; at = after(at)) {
       if (const u32 found = table[at].places_of(cell + 1); found != 0) {
-        table[at].keys[lowest_one(found)] = 0;
-        return;
+        return Access::clear(&table[at].keys[lowest_one(found)]);
       }
       Access::add(&table[at].overflow, ~Cell{0});
     }

@@ -2,6 +2,7 @@
 // that vertex is heavy. A trade keeps every row and column sum.
 //
 // The code is generic in `Lanes`: one replica on a GPU thread or a plain CPU, or a vector of replicas.
+// `Rows` maps the number of a row to an array of its words.
 #pragma once
 
 #include "moves/random.hpp"
@@ -15,27 +16,19 @@ struct OneLane {
   static JDMIX_HD bool any(Word word) { return word != 0; }
 };
 
-/// An array whose entries lie `kStride` apart, because those of other replicas lie between them.
-template <class T, u32 kStride>
-struct Strided {
-  T* data;
-
-  JDMIX_HD T& operator[](usize index) const { return data[index * kStride]; }
-  JDMIX_HD Strided operator+(usize offset) const { return {data + offset * kStride}; }
-};
-
 /// Replicas with the same number / 32 pair their rows alike, so that they can share vector instructions. Given
 /// the pairing their deals are independent, and the pairing's mark on a sample fades as fast as the start's.
 inline constexpr u32 kPairingGroup = 32;
 inline constexpr u32 kMaxListLength = 32;
-inline constexpr u32 kMaxStrands = 16;
+inline constexpr u32 kMaxStrands = 256;
+inline constexpr u32 kWidestInRegisters = 16;
 
 struct AuxiliaryMatrix {
   u32 rows;
   u32 width;  ///< Words in a row: 32 columns to a word, or one column number to a word in a list.
   u32 columns;
   u32 rounds;
-  /// The pairs of a round are split into this many runs, each with its own generator and its own GPU warp.
+  /// The pairs of a round are dealt in turn to this many generators, so that each can have its own GPU thread.
   u32 strands;
   u32 first_column;  ///< Among the columns of all classes.
   u64 first_word;    ///< Among the words of all classes.
@@ -46,8 +39,7 @@ struct AuxiliaryMatrix {
   bool is_transposed;
 
   [[nodiscard]] JDMIX_HD u64 row_words() const { return u64{rows} * width; }
-  /// The rows, then two scratch rows for each strand of bit rows.
-  [[nodiscard]] JDMIX_HD u64 words() const { return row_words() + (is_list ? 0 : u64{2} * width * strands); }
+  [[nodiscard]] JDMIX_HD bool needs_scratch() const { return !is_list && width > kWidestInRegisters; }
 };
 
 /// Two bit rows keep their common ones and deal the others at random, as many to each as it had. Every bit in play
@@ -142,42 +134,42 @@ JDMIX_HD RandomBlock strand_seed(u64 seed, u64 replica, u32 matrix_index, u32 st
   return RandomStream{seed, replica, Purpose::kTrade}.block(u64{matrix_index} * kMaxStrands + strand);
 }
 
-/// Calls `trade(a, b)` for the pairs of one strand in one round.
-template <class Rows, class Trade>
-JDMIX_HD void for_each_pair(const AuxiliaryMatrix& matrix, Rows rows, u32 width, Pairing pairing, u32 strand,
-                            const Trade& trade) {
+/// Every `step`-th pair from `first` on, and two rows that their trades may use as scratch.
+struct Share {
+  u32 first;
+  u32 step;
+  u32 pool_row;
+  u32 drawn_row;
+};
+
+/// Some of the trades of one round; `next_generator()` gives the generator of each in turn. Rows of `kNarrowest`
+/// to `kWidest` words are traded in registers.
+template <class Lanes, u32 kNarrowest, u32 kWidest, class Rows, class NextGenerator>
+JDMIX_HD void trade_pairs(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, Share share,
+                          NextGenerator next_generator) {
+  using Word = Lanes::Word;
+  constexpr bool kInRegisters = kNarrowest <= kWidest;
+  if constexpr (kInRegisters) {
+    if (matrix.width != kNarrowest)
+      return trade_pairs<Lanes, kNarrowest + 1, kWidest>(matrix, rows, pairing, share, next_generator);
+  } else if constexpr (kWidest < kWidestInRegisters) {
+    return;  // Another kernel has such rows.
+  }
+  const u32 width = kInRegisters ? kNarrowest : matrix.width;
   const u32 circle = Pairing::circle(matrix);
-  const u32 pairs = matrix.rows / 2;
-  const u32 per_strand = ceil_div(pairs, matrix.strands);
-  const u32 end = smaller(pairs, (strand + 1) * per_strand);
-  const u32 odd = matrix.rows & 1;
-  const u32 shift = matrix.is_list ? pairing.shift : 0;
-  for (u32 pair = strand * per_strand; pair < end; ++pair) {
-    // Rows at the same distance on either side of the centre meet. With an even number of rows the last one
-    // stands outside the circle and meets the centre.
-    const u32 distance = pair + odd;
+  const u32 end = ceil_div(matrix.rows, 2U);
+  const bool is_list = matrix.is_list;
+  const u32 shift = is_list ? pairing.shift : 0;
+  // Rows at the same distance on either side of the centre meet. With an even number of rows the last one stands
+  // outside the circle and meets the centre.
+  for (u32 distance = share.first + (matrix.rows & 1); distance < end; distance += share.step) {
     const u32 ahead = pairing.centre + distance;
     const u32 behind = pairing.centre + (pairing.centre < distance ? circle : 0) - distance;
-    trade(rows + usize{ahead >= circle ? ahead - circle : ahead} * width,
-          TurnedRow<Rows>{rows + usize{distance == 0 ? circle : behind} * width, width, shift});
-  }
-}
-
-/// The trades of one strand in one round. Rows of `kNarrowest` to `kWidest` words are traded in registers.
-template <class Lanes, u32 kNarrowest, u32 kWidest, class Rows>
-JDMIX_HD void trade_strand(const AuxiliaryMatrix& matrix, Rows rows, Pairing pairing, u32 strand,
-                           Xoshiro<typename Lanes::Word>& state) {
-  using Word = Lanes::Word;
-  if constexpr (kNarrowest <= kWidest) {
-    if (matrix.width != kNarrowest)
-      return trade_strand<Lanes, kNarrowest + 1, kWidest>(matrix, rows, pairing, strand, state);
-  }
-  const u32 width = kNarrowest <= kWidest ? kNarrowest : matrix.width;
-  const bool is_list = matrix.is_list;
-  const Rows scratch = rows + (matrix.row_words() + u64{2} * width * strand);
-  Xoshiro<Word> generator = state;
-  for_each_pair(matrix, rows, width, pairing, strand, [&](Rows a, TurnedRow<Rows> b) {
-    if constexpr (kNarrowest <= kWidest) {
+    const auto a = rows(ahead >= circle ? ahead - circle : ahead);
+    const TurnedRow<decltype(a)> b{rows(distance == 0 ? circle : behind), width, shift};
+    Xoshiro<Word>& state = next_generator();
+    Xoshiro<Word> generator = state;
+    if constexpr (kInRegisters) {
       Word x[kNarrowest], y[kNarrowest], pool[kNarrowest], drawn[kNarrowest];
       for (u32 w = 0; w < width; ++w) x[w] = a[w], y[w] = b[w];
       is_list ? trade_lists<Lanes>(&x[0], &y[0], width, generator)
@@ -185,10 +177,10 @@ JDMIX_HD void trade_strand(const AuxiliaryMatrix& matrix, Rows rows, Pairing pai
       for (u32 w = 0; w < width; ++w) a[w] = x[w], b[w] = y[w];
     } else {
       is_list ? trade_lists<Lanes>(a, b, width, generator)
-              : trade_bits<Lanes>(a, b.row, width, scratch, scratch + width, generator);
+              : trade_bits<Lanes>(a, b.row, width, rows(share.pool_row), rows(share.drawn_row), generator);
     }
-  });
-  state = generator;
+    state = generator;
+  }
 }
 
 }  // namespace jdmix

@@ -106,6 +106,7 @@ class Worker {
       const auto count = static_cast<u32>(task->samples.count);
       executor->make(task->samples.first, count, stop);
       if (job_.statistics) executor->measure(count);
+      if (order_.index_bytes > 0) executor->stage_edges(count, order_.index_bytes == 4);
       for (u32 slot = 0; slot < count; slot += sizes_.piece) {
         Buffer& buffer = buffers_[turn++ % buffers_.size()];
         conveyor.wait_until_empty(buffer, stop);
@@ -124,7 +125,7 @@ class Worker {
     if (statistics != nullptr) buffer.tallies.resize(samples.count * statistics->tally_count());
     executor.fetch(
         slot, static_cast<u32>(samples.count),
-        {buffer.edges.get(), order_.index_bytes == 4, buffer.counters.data(), false, buffer.tallies.data()});
+        {buffer.edges.get(), order_.index_bytes == 4, buffer.counters.data(), false, buffer.tallies.data(), true});
     if (statistics != nullptr) {
       buffer.statistics.resize(samples.count * statistics->columns().size());
       statistics->evaluate(buffer.tallies.data(), samples.count, buffer.statistics.data());

@@ -159,6 +159,23 @@ TEST_P(Gpu, OpenClassesMakeTheStepsOfAWholeReplica) {
   }
 }
 
+TEST_P(Gpu, AssemblesPartsOfEverySize) {
+  // Stars and matrices for each tier of shared memory and past it, and more replicas than one plan covers.
+  const Jdm large = jdm_of({{1, 2, 110'000},
+                            {2, 3, 30'000},
+                            {2, 4, 20'000},
+                            {2, 2, 5000},
+                            {3, 4, 9000},
+                            {1, 3, 12'000},
+                            {4, 4, 1500},
+                            {3, 3, 1500}});
+  for (const auto& [graph, count] : {std::pair(balanced_realization(large), 2U), std::pair(karate(), 600U)}) {
+    const Job job = job_for(graph, {Space::kBalanced, Method::kFactor}, {}, 0, false);
+    EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, count}}, 4}) == plain_output(job, {0, count}, 4))
+        << count;
+  }
+}
+
 TEST_P(Gpu, MixesLongSweepsWithSingleSteps) {
   const Job job = job_for(karate(), {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, 0, false);
   const Output expected = output_in_place(karate(), 3 + 1000 + 40 + 777 + 5, {0, 4});

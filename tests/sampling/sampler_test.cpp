@@ -31,8 +31,7 @@ TEST(Replicas, TakeAtMost160BytesForEachEdge) {
   std::vector<JdmEntry> hubs_of_every_degree;
   for (u64 degree = 3; degree <= 1502; ++degree) hubs_of_every_degree.push_back({2, degree, degree, "", ""});
   // The first regular graph is the sparsest that gets a bitset, and the second the sparsest that gets no lists.
-  for (const Jdm& jdm :
-       {Jdm(hubs_of_every_degree), jdm_of({{10, 10, 5100 * 5}}), jdm_of({{66, 66, 66'000 * 33}})}) {
+  for (const Jdm& jdm : {Jdm(hubs_of_every_degree), jdm_of({{10, 10, 25'500}}), jdm_of({{66, 66, 2'178'000}})}) {
     for (const Way way : kAllWays) {
       if (jdm.edge_count() > 2'000'000 && (way.space != Space::kAll || way.method != Method::kSweep)) continue;
       Options options = options_for(way.space, way.method, 1);

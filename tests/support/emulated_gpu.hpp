@@ -44,17 +44,6 @@ class EmulatedTeam {
     return votes;
   }
 
-  template <class Key, class Use>
-  void among_equals(const Key& key, const Use& use) const {
-    std::array<u32, 32> keys{};
-    each([&](u32 id) { keys[id] = key(id); });
-    each([&](u32 id) {
-      u32 equals = 0;
-      for (u32 other = 0; other < size_; ++other) equals |= bit(keys[other] == keys[id]) << other;
-      use(id, equals);
-    });
-  }
-
   template <class Term>
   void add_up(u64* total, const Term& term) const {
     each([&](u32 id) { *total += term(id); });
