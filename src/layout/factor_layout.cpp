@@ -67,8 +67,9 @@ double sweeps_for(const Block& block, std::span<const VertexClass> classes, doub
   const u32 size_a = classes[block.a].size;
   const u32 size_b = classes[block.b].size;
   const double self = block.diagonal() ? 1 : 0;
-  return block_sweeps(ceil_div(block.stubs(), size_a) / (size_b - self),
-                      ceil_div(block.stubs(), size_b) / (size_a - self), relaxations);
+  return block_sweeps(left_by_block_sweep(ceil_div(block.stubs(), size_a) / (size_b - self),
+                                          ceil_div(block.stubs(), size_b) / (size_a - self), block.diagonal()),
+                      relaxations);
 }
 
 }  // namespace

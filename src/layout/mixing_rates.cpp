@@ -40,8 +40,13 @@ double column_trade_rounds(u32 columns, double relaxations) {
   return repeats_to_leave(0.5 / ((columns - 1) | 1), relaxations);
 }
 
-double block_sweeps(double density_a, double density_b, double relaxations) {
-  return repeats_to_leave((1 - density_a) * (1 - density_b), relaxations) + 2;
+double left_by_block_sweep(double density_a, double density_b, bool diagonal) {
+  // An edge is slowest to leave if it gets only one proposal in a sweep. A diagonal edge gets one at each end.
+  return diagonal ? density_a * density_b : std::max(density_a, density_b);
+}
+
+double block_sweeps(double left_by_each, double relaxations) {
+  return repeats_to_leave(1 - left_by_each, relaxations) + 2;
 }
 
 }  // namespace jdmix

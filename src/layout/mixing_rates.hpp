@@ -26,8 +26,11 @@ double list_trade_rounds(double difference, u32 length, double relaxations);
 /// The rounds of trades between the columns, whatever their sums.
 double column_trade_rounds(u32 columns, double relaxations);
 
-/// The sweeps of one class of a block by itself. Each argument is the highest degree on one side, divided by
+/// The share of a bias that one sweep of a block leaves. A density is the highest degree on one side, divided by
 /// the number of vertices that it could be joined to.
-double block_sweeps(double density_a, double density_b, double relaxations);
+double left_by_block_sweep(double density_a, double density_b, bool diagonal);
+
+/// The sweeps of one class of a block by itself.
+double block_sweeps(double left_by_each, double relaxations);
 
 }  // namespace jdmix

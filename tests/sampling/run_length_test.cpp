@@ -7,6 +7,8 @@
 #include <iostream>
 #include <set>
 
+#include "analysis/moments.hpp"
+#include "cpu/routines.hpp"
 #include "jdmix/exact.hpp"
 #include "layout/mixing_rates.hpp"
 #include "sampling/planning.hpp"
@@ -276,16 +278,74 @@ TEST_F(RunLengths, OfTradesLeaveNoDistance) {
   expect_mixed(30);
 }
 
+/// The plan for one block, which is diagonal if `size_b` is 0. Each vertex has leaves enough to give its class one
+/// degree, whatever it has in the block.
+std::shared_ptr<const FactorLayout> layout_of_block(u64 size_a, u64 size_b, u64 edges) {
+  const u64 degree = std::max(size_a, size_b) + 2;
+  std::vector<JdmEntry> entries{{degree, degree, edges, "a", size_b == 0 ? "a" : "b"},
+                                {1, degree, degree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
+  if (size_b > 0) entries.push_back({1, degree, degree * size_b - edges, "leaf", "b"});
+  Monitor monitor;
+  return prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
+}
+
+// With equal degrees on each side, a block in equilibrium shares exactly its density with any start.
+TEST(BlockSweeps, ForgetTheirStartAtLeastAtTheAssumedRate) {
+  struct Shape {
+    u64 size_a, size_b, edges;
+  };
+  for (const auto [size_a, size_b, edges] : {Shape{8, 8, 32},
+                                             {40, 40, 800},
+                                             {40, 40, 400},
+                                             {40, 40, 160},
+                                             {400, 4, 800},
+                                             {300, 6, 600},
+                                             {200, 20, 2000},
+                                             {9, 0, 18},
+                                             {41, 0, 410},
+                                             {66, 0, 330}}) {
+    const auto layout = layout_of_block(size_a, size_b, edges);
+    const ChainLayout& chain = layout->block_chain();
+    const ChainTables tables = chain.tables(OnHost());
+    const u64 stubs = size_b == 0 ? 2 * edges : edges;
+    const double density =
+        static_cast<double>(stubs) / static_cast<double>(size_a * (size_b == 0 ? size_a - 1 : size_b));
+    const auto cells_of = [&](const u32* state) {
+      const Edges local = chain.stubs.local_edges_of(chain.owners_in(state));
+      std::vector<u32> cells;
+      cells.reserve(local.size());
+      for (const Edge& edge : local) cells.push_back(chain.stubs.sides[0].cell<u32>(edge.u, edge.v));
+      return cells;
+    };
+    std::vector<bool> at_start(size_a * std::max(size_a, size_b));
+    for (const u32 cell : cells_of(layout->block_chain_start().data())) at_start[cell] = true;
+
+    std::array<std::vector<double>, 5> left;
+    const AlignedBuffer<u32> scratch(chain.open_class_words());
+    for (u64 replica = 0; replica < 2000 / kSlowdown; ++replica) {
+      const AlignedBuffer state(layout->block_chain_start());
+      ChainTally unused;
+      for (u64 sweep = 0; sweep < left.size(); ++sweep) {
+        available_routines().front().run_chain(tables, state.data(), scratch.data(),
+                                               {43, replica, Purpose::kBlockSweep},
+                                               {sweep * stubs, (sweep + 1) * stubs}, unused, {});
+        const auto shared =
+            std::ranges::count_if(cells_of(state.data()), [&](u32 cell) { return at_start[cell]; });
+        left[sweep].push_back((static_cast<double>(shared) / static_cast<double>(edges) - density) /
+                              (1 - density));
+      }
+    }
+    for (double assumed = 1; const std::vector<double>& measured : left) {
+      assumed *= left_by_block_sweep(density, density, size_b == 0);
+      const double error = std::sqrt(variance_of(measured) / static_cast<double>(measured.size()));
+      EXPECT_LT(mean_of(measured), assumed + kMostZ * error) << size_a << " x " << size_b << ", " << edges;
+    }
+  }
+}
+
 TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
-  // Each vertex has leaves enough to give its class one degree, whatever it has in the block.
   const auto record_block = [&](u64 size_a, u64 size_b, u64 edges) {
-    constexpr u64 kDegree = 9;
-    std::vector<JdmEntry> entries{{kDegree, kDegree, edges, "a", size_b == 0 ? "a" : "b"},
-                                  {1, kDegree, kDegree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
-    if (size_b > 0) entries.push_back({1, kDegree, kDegree * size_b - edges, "leaf", "b"});
-    Monitor monitor;
-    const auto layout =
-        prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
+    const auto layout = layout_of_block(size_a, size_b, edges);
     if (layout->block_chain().period() > 0)
       record_sweeps(layout->block_chain(), layout->block_chain_start(), 12'000);
   };
