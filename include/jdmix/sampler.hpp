@@ -40,6 +40,9 @@ struct SampleRange {
 struct Request {
   bool edges = true;
   bool wide_indices = false;  ///< 32-bit vertex indices, even where 16 bits would do.
+  /// If false, batches are received on the threads that make them, several at once. Then a receiver that copies or
+  /// computes much need not hold the sampler up.
+  bool in_order = true;
 };
 
 /// Consecutive samples. The memory is valid only during the call that receives it.
@@ -81,8 +84,8 @@ class Sampler {
   /// The size of one replica's state, with the scratch memory of its moves.
   [[nodiscard]] std::uint64_t replica_bytes() const;
 
-  /// Calls `receive` on this thread, in the order of `ranges`, while the next samples are being made. Memory does
-  /// not grow with the number of samples.
+  /// Calls `receive` while the next samples are being made: by default on this thread, in the order of `ranges`.
+  /// Memory does not grow with the number of samples.
   RunSummary run(const std::vector<SampleRange>& ranges, const Request& request,
                  const std::function<void(const Batch&)>& receive, const Observer& observer = {}) const;
 

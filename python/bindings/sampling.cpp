@@ -30,7 +30,9 @@ std::string fill(const Sampler& sampler, Count first, const EdgesOut& edges, con
     store(batch, first, edges);
     std::ranges::copy(batch.statistics, values.data() + (batch.samples.first - first) * values.shape(1));
   };
-  return sampler.run({{first, values.shape(0)}}, {.edges = edges.shape(0) > 0}, receive, observer).device;
+  return sampler
+      .run({{first, values.shape(0)}}, {.edges = edges.shape(0) > 0, .in_order = false}, receive, observer)
+      .device;
 }
 
 nb::ndarray<nb::array_api, std::int32_t> on_gpu(const Sampler& sampler, Count first, Count count,

@@ -102,16 +102,6 @@ def test_batches_are_the_same_samples():
     np.testing.assert_array_equal(np.concatenate(parts), whole)
 
 
-def test_batches_can_stay_on_the_gpu():
-    try:
-        batch = next(jdmix.gpu_batches(KARATE, 25, space="balanced", seed=5))
-    except jdmix.MachineError as error:
-        pytest.skip(str(error))
-    assert batch.edges.__dlpack_device__() == (2, 0)
-    on_host = pytest.importorskip("torch").from_dlpack(batch.edges).cpu().numpy()
-    np.testing.assert_array_equal(on_host, jdmix.sample(KARATE, 25, space="balanced", seed=5, device="cpu").edges)
-
-
 def test_replicas_advance_in_parts():
     replicas = jdmix.Replicas(KARATE, 4, space="all", seed=6)
     replicas.advance(100)

@@ -111,6 +111,7 @@ class Worker {
         Buffer& buffer = buffers_[turn++ % buffers_.size()];
         conveyor.wait_until_empty(buffer, stop);
         fill(buffer, *executor, slot, {task->samples.first + slot, std::min(sizes_.piece, count - slot)});
+        if (order_.receive_early) order_.receive_early(buffer.batch);
         conveyor.publish(task->position + slot, buffer);
       }
     }

@@ -11,6 +11,8 @@ struct Order {
   std::vector<SampleRange> ranges;
   u32 index_bytes = 0;  ///< 0 leaves the edges out.
   u32 batch = 0;        ///< As in `Execution`.
+  /// If set, it sees each batch first, on the thread that made it.
+  std::function<void(const Batch&)> receive_early = nullptr;
 };
 
 /// The one driver of all devices. Each executor has a thread and two buffers on the host, so that sampling,

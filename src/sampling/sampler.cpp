@@ -61,10 +61,11 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
   Monitor monitor(observer);
   const Devices devices = open_devices(job, prepared_->execution, {samples, work_per_sample(job)}, monitor);
   RunSummary summary{describe(devices), {}};
-  const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch};
+  const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch,
+                    request.in_order ? nullptr : receive};
   const auto count_and_receive = [&](const Batch& batch) {
     for (const Counters& counters : batch.counters) summary.counters += counters;
-    receive(batch);
+    if (request.in_order) receive(batch);
   };
   drive(job, devices, order, count_and_receive, monitor);
   return summary;

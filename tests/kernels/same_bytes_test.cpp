@@ -117,6 +117,27 @@ TEST_P(Gpu, GivesTheBytesOfTheCpu) {
   }
 }
 
+// Short enough for compute-sanitizer.
+TEST_P(Gpu, RunsEveryKernelBriefly) {
+  std::mt19937_64 random(64);
+  const Graph uneven = heavy_tailed_graph(300, 3, random);
+  const Graph dense = random_graph(40, 0.7, random);
+  const auto check = [&](const Job& job) {
+    ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{30, 3}}, 2}) == plain_output(job, {30, 3}));
+  };
+  for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0], kLargeGraphTunings[1]}) {
+    for (const Way way : kAllWays)
+      check(job_for(uneven, way, tuning, way.method == Method::kSweep ? 1900 : 200, false));
+    check(job_for(dense, kAllWays[0], tuning));
+  }
+  check(job_for(karate(), {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, 400));
+  check(job_for(balanced_realization(jdm_of({{3, 3, 36'000}})), {Space::kAll, Method::kSweep}, {}, 300, false));
+  check(job_for(balanced_realization(rare_rows_jdm(400)), kAllWays[0], {}, 0, false));
+  Job single_steps = job_for(karate(), {Space::kBalanced, Method::kSwap}, {}, 20, false);
+  single_steps.steps_per_launch = 1;
+  check(single_steps);
+}
+
 TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
   for (const Way way : kAllWays) {
     if (way.method == Method::kFactor) continue;

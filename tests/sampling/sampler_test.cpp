@@ -42,6 +42,22 @@ TEST(Replicas, TakeAtMost160BytesForEachEdge) {
   }
 }
 
+TEST(Samples, CanBeReceivedOnTheThreadsThatMakeThem) {
+  Options options = options_for(Space::kAll, Method::kSweep, 2);
+  options.execution.threads = 3;
+  options.execution.batch = 7;
+  const Sampler sampler(Input(karate()), options);
+  std::vector<Edges> samples(100);
+  const RunSummary summary = sampler.run({{0, 100}}, {.in_order = false}, [&](const Batch& batch) {
+    for (u64 index = 0; index < batch.samples.count; ++index)
+      samples[batch.samples.first + index] = batch.edges_of(index);
+  });
+  EXPECT_EQ(samples, sampler.sample({0, 100}));
+  EXPECT_EQ(summary.counters, sampler.run({{0, 100}}, {}, [](const Batch&) {}).counters);
+  EXPECT_THROW(sampler.run({{0, 100}}, {.in_order = false}, [](const Batch&) { throw std::range_error("stop"); }),
+               std::range_error);
+}
+
 TEST(Samples, OfAColoredBipartiteGraphStayBipartite) {
   Graph cycle(8, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 6}, {6, 7}, {0, 7}});
   cycle.set_colors({"even", "odd", "even", "odd", "even", "odd", "even", "odd"});
