@@ -171,7 +171,7 @@ struct WarpSweeps {
     });
     const u32 committed = stale == 0 ? kWarpLanes : lowest_one(stale);
     warp.each([&](u32 id) {
-      Lane& lane = lanes[id];
+      const Lane& lane = lanes[id];
       if (lane.writes) shared.for_each_mark(lane.move, [](u32* mark) { InTeam::clear(mark); });
       if (id >= committed) return;
       if (lane.writes) open.template apply<InTeam, kMayBeDiagonal>(lane.move, lane.accepted);
