@@ -42,7 +42,8 @@ class GpuChainExecutor final : public ChainExecutor {
   }
 
   void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
-    ChainLaunch launch = space_.chain_launch(first_replica, Purpose::kChain);
+    const auto count = static_cast<u32>(ranges.size());
+    ChainLaunch launch = space_.chain_launch(first_replica, count, Purpose::kChain);
     launch.outcomes = outcomes_.get();
     launch.common_range = ranges.front();
     if (job_.chain->paper_clock() != nullptr) {
@@ -51,7 +52,6 @@ class GpuChainExecutor final : public ChainExecutor {
     }
     u64 longest = 0;
     for (const StepRange& range : ranges) longest = std::max(longest, range.size());
-    const auto count = static_cast<u32>(ranges.size());
     const u64 at_once = job_.steps_per_launch > 0 ? std::min(job_.steps_per_launch, longest) : longest;
     job_.chain->opens_classes(at_once) ? space_.sweep_classes(launch, count, stop)
                                        : space_.run_chain(launch, count, longest, stop);
@@ -107,7 +107,7 @@ class GpuFactorExecutor final : public Executor {
     for (const auto& [kernel, tasks] : plan.matrices)
       launch_matrices(branches_[turn++ % branches_.size()], kernel, launch, tasks, plan.spill_offsets,
                       spill_.get(), plan.spill_words);
-    const ChainLaunch sweeps = space_.chain_launch(launch.first_replica, Purpose::kBlockSweep);
+    const ChainLaunch sweeps = space_.chain_launch(launch.first_replica, launch.count, Purpose::kBlockSweep);
     for (const auto& blocks : plan.block_sweeps) {
       const auto& branch = branches_[turn++ % branches_.size()];
       ClassLaunch part = space_.class_launch(sweeps, launch.count, blocks.parts);

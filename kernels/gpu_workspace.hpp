@@ -35,18 +35,15 @@ class GpuWorkspace {
     stream.for_each_cell(count, static_cast<u32>(words / 4), Replicate{source, slots, words});
   }
 
-  /// Short enough to stop promptly and to stay clear of a display's watchdog.
-  static constexpr u32 kLongestLaunch = 1 << 20;
-
-  [[nodiscard]] ChainLaunch chain_launch(u64 first_replica, Purpose purpose) const {
+  [[nodiscard]] ChainLaunch chain_launch(u64 first_replica, u32 count, Purpose purpose) const {
+    const u64 most_steps = std::min<u64>(kLongestLaunch, ceil_div<u64>(kMostProposalsAtOnce, count));
     ChainLaunch launch{};
     launch.tables = tables_.chain;
     launch.states = states_.get();
     launch.seed = job_.seed;
     launch.first_replica = first_replica;
-    launch.steps = job_.steps_per_launch > 0
-                       ? static_cast<u32>(std::min<u64>(job_.steps_per_launch, kLongestLaunch))
-                       : kLongestLaunch;
+    launch.steps =
+        static_cast<u32>(job_.steps_per_launch > 0 ? std::min(job_.steps_per_launch, most_steps) : most_steps);
     launch.purpose = purpose;
     return launch;
   }
@@ -64,7 +61,7 @@ class GpuWorkspace {
       for (launch.done = 0; launch.done < stretch.size(); launch.done += launch.steps) {
         launch_sweeps(stream, tier, class_launch(launch, count), count);
         unchecked += launch.part_of(stretch).size();
-        if (unchecked < kLongestLaunch / 4) continue;
+        if (unchecked < kLongestLaunch && unchecked * count < kMostProposalsAtOnce) continue;
         unchecked = 0;
         stream.wait();
         throw_if_stopped(stop);
@@ -135,6 +132,10 @@ class GpuWorkspace {
   Gpu::Stream stream;
 
  private:
+  // A launch is short enough to stop promptly and to stay clear of a display's watchdog.
+  static constexpr u32 kLongestLaunch = 1 << 20;
+  static constexpr u64 kMostProposalsAtOnce = u64{1} << 32;
+
   [[nodiscard]] u64 sample_bytes(bool wide_edges) const {
     return u64{tables_.stubs.stub_count} * (wide_edges ? 4 : 2);
   }
