@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "block_kernels.hpp"
-#include "class_launches.hpp"
+#include "class_tiers.hpp"
 #include "jdmix/error.hpp"
 #include "matrix_kernel.hpp"
 

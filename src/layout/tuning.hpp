@@ -23,7 +23,7 @@ struct Tuning {
   u32 heavy_cells_per_stub = 256;    ///< A sparser auxiliary matrix gets a hash set, or lists for rows.
   u32 largest_narrow_class = 65'535;
   u32 column_spacing = 1;     ///< Above 1, empty columns pad the rows of an auxiliary matrix.
-  u32 words_per_strand = 24;  ///< A strand has as many pairs as make up these words with one row each.
+  u32 words_per_strand = 24;  ///< A strand has this many pairs of rows, divided by their width.
   Rows rows = Rows::kCheapest;
   ClassTuning classes_on_cpu{.dense_cells_per_stub = 128,
                              .largest_byte_matrix = 1 << 19,

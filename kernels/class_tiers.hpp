@@ -7,8 +7,9 @@
 #include <map>
 #include <utility>
 
-#include "class_kernels.hpp"
+#include "lane_sweeps.hpp"
 #include "team_plan.hpp"
+#include "warp_sweeps.hpp"
 
 namespace jdmix {
 
