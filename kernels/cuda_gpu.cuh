@@ -187,7 +187,7 @@ class CudaGpu {
     template <class Kernel>
     void for_each_team(u64 count, u32 threads, const Kernel& kernel, u32 shared_words = 0) const {
       if (count == 0) return;
-      const cudaStream_t stream = current();
+      cudaStream_t stream = current();
       // Always the same limit, since other threads launch the same kernel.
       if (shared_words > kUnaskedSharedWords) {
         check(cudaFuncSetAttribute(run_teams<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
