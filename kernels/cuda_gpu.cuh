@@ -62,7 +62,7 @@ struct CudaTeam {
 };
 
 inline constexpr u32 kBlockThreads = 128;
-inline constexpr u32 kUnaskedSharedWords = 48 * 1024 / sizeof(u32);
+inline constexpr u32 kUnaskedSharedWords = (48U << 10) / sizeof(u32);
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockThreads) run_threads(u64 count, const __grid_constant__ Kernel kernel) {

@@ -40,8 +40,8 @@ struct SampleRange {
 struct Request {
   bool edges = true;
   bool wide_indices = false;  ///< 32-bit vertex indices, even where 16 bits would do.
-  /// If false, batches are received on the threads that make them, several at once. Then a receiver that copies or
-  /// computes much need not hold the sampler up.
+  /// If false, batches may be received on the threads that make them, several at once. Then a receiver that copies
+  /// or computes much need not hold the sampler up.
   bool in_order = true;
 };
 

@@ -99,7 +99,8 @@ class Worker {
   Worker(const Job& job, const Device& device, Device::Sizes sizes, const Order& order)
       : job_(job), device_(device), sizes_(sizes), order_(order) {}
 
-  void run(Conveyor& conveyor, const std::stop_token& stop) {
+  /// `receive` may be empty.
+  void run(Conveyor& conveyor, const std::function<void(const Batch&)>& receive, const std::stop_token& stop) {
     const auto executor = executor_for(job_, device_, sizes_.slots);
     for (u64 turn = 0; const auto task = conveyor.take(sizes_.slots);) {
       throw_if_stopped(stop);
@@ -111,7 +112,7 @@ class Worker {
         Buffer& buffer = buffers_[turn++ % buffers_.size()];
         conveyor.wait_until_empty(buffer, stop);
         fill(buffer, *executor, slot, {task->samples.first + slot, std::min(sizes_.piece, count - slot)});
-        if (order_.receive_early) order_.receive_early(buffer.batch);
+        if (receive) receive(buffer.batch);
         conveyor.publish(task->position + slot, buffer);
       }
     }
@@ -164,13 +165,15 @@ void drive(const Job& job, const Devices& devices, const Order& order,
     for (u32 index = 0; index < sizes.workers; ++index) workers.emplace_back(job, *device, sizes, order);
   }
 
+  // A single worker does better to leave the receiving to this thread.
+  const bool workers_receive = !order.in_order && workers.size() > 1;
   Conveyor conveyor(order.ranges);
   std::vector<std::jthread> threads;  // Declared last, so that they stop before what they use is destroyed.
   threads.reserve(workers.size());
   for (Worker& worker : workers) {
     threads.emplace_back([&](const std::stop_token& stop) {
       try {
-        worker.run(conveyor, stop);
+        worker.run(conveyor, workers_receive ? receive : nullptr, stop);
       } catch (...) {
         conveyor.abort(std::current_exception());
       }
@@ -178,7 +181,7 @@ void drive(const Job& job, const Devices& devices, const Order& order,
   }
   for (u64 delivered = 0; delivered < total;) {
     if (Buffer* buffer = conveyor.claim(delivered)) {
-      receive(buffer->batch);
+      if (!workers_receive) receive(buffer->batch);
       delivered += buffer->batch.samples.count;
       conveyor.release(*buffer);
     }

@@ -9,14 +9,13 @@ namespace jdmix {
 
 struct Order {
   std::vector<SampleRange> ranges;
-  u32 index_bytes = 0;  ///< 0 leaves the edges out.
-  u32 batch = 0;        ///< As in `Execution`.
-  /// If set, it sees each batch first, on the thread that made it.
-  std::function<void(const Batch&)> receive_early = nullptr;
+  u32 index_bytes = 0;   ///< 0 leaves the edges out.
+  u32 batch = 0;         ///< As in `Execution`.
+  bool in_order = true;  ///< As in `Request`.
 };
 
 /// The one driver of all devices. Each executor has a thread and two buffers on the host, so that sampling,
-/// copying and `receive` overlap. `receive` runs on the calling thread, in the order of the ranges.
+/// copying and `receive` overlap. In order, `receive` runs on the calling thread.
 void drive(const Job& job, const Devices& devices, const Order& order,
            const std::function<void(const Batch&)>& receive, Monitor& monitor);
 

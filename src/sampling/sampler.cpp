@@ -1,5 +1,6 @@
 #include "jdmix/sampler.hpp"
 
+#include <mutex>
 #include <utility>
 
 #include "sampling/driver.hpp"
@@ -62,10 +63,12 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
   const Devices devices = open_devices(job, prepared_->execution, {samples, work_per_sample(job)}, monitor);
   RunSummary summary{describe(devices), {}};
   const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch,
-                    request.in_order ? nullptr : receive};
+                    request.in_order};
+  std::mutex mutex;
   const auto count_and_receive = [&](const Batch& batch) {
+    receive(batch);
+    const std::scoped_lock lock(mutex);
     for (const Counters& counters : batch.counters) summary.counters += counters;
-    if (request.in_order) receive(batch);
   };
   drive(job, devices, order, count_and_receive, monitor);
   return summary;
