@@ -90,7 +90,7 @@ u64 ChainLayout::state_words() const {
 std::vector<u32> ChainLayout::state_of(std::span<const u32> owners) const {
   require_memory(2 * sizeof(u32) * state_words(), "a replica");
   const AlignedBuffer<u32> state(state_words());
-  std::memset(state.data(), 0, state_words() * sizeof(u32));
+  std::memset(state.data() + set_words_, 0, (state_words() - set_words_) * sizeof(u32));
   stubs.pack(owners, state.data() + set_words_);
   with_index_type(stubs.wide, [&]<class Index>(Index) {
     using Cell = CellOf<Index>;
