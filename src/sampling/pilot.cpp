@@ -168,11 +168,12 @@ std::vector<double> run_pilot(ChainLayout& layout, const std::vector<u32>& start
     const Relaxation relaxation = estimate_relaxation(layout, pilot.evidence());
     require_affordable(layout.stubs, relaxation.sweeps, relaxations);
     if (std::ranges::count(relaxation.is_settled, false) == 0) return relaxation.sweeps;
-    // Only the unsettled classes go on, each for as long again. One that is stuck may be waiting for the others.
+    // Only the unsettled classes go on, each for as long again. One that is stuck may be waiting for the others,
+    // so they then get the time in which they change.
     for (u32 group = 0; group < classes; ++group) {
       watched[group] = relaxation.is_settled[group] ? 0 : 1;
-      sweeps[group] =
-          watched[group] != 0 ? pilot.elapsed_sweeps(group) : (relaxation.some_class_is_stuck ? once[group] : 0);
+      const double to_change = relaxation.some_class_is_stuck ? std::ceil(relaxation.sweeps[group]) : 0;
+      sweeps[group] = watched[group] != 0 ? pilot.elapsed_sweeps(group) : static_cast<u32>(to_change);
     }
   }
 }

@@ -23,7 +23,7 @@ struct PilotEvidence {
 struct Relaxation {
   std::vector<double> sweeps;  ///< By class; 0 for one that cannot move. A lower bound until it is settled.
   std::vector<bool> is_settled;
-  bool some_class_is_stuck = false;
+  bool some_class_is_stuck = false;  ///< It never made a kind of swap that it needs.
 };
 
 /// The variance of the number of neighbours that a vertex has through this side, summed over its class, before

@@ -41,6 +41,7 @@ void demand(Relaxation& result, const PilotEvidence& evidence, u32 group, double
   if (scale / optimistic(count) <= result.sweeps[group]) return;
   result.sweeps[group] = scale / (count < kEnoughSwaps ? optimistic(count) : count);
   if (count < kEnoughSwaps) result.is_settled[group] = false;
+  if (count == 0) result.some_class_is_stuck = true;
 }
 
 void judge_class(const ChainLayout& layout, const PilotEvidence& evidence, u32 group, const ClassSums& sums,

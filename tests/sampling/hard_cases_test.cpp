@@ -117,6 +117,19 @@ TEST(SlowCases, ARunThatCannotBeAffordedIsRefused) {
               HasSubstr("vertices of degree 2 mix too slowly"));
 }
 
+// Here a class can often move in a block only after its neighbours have. The leaves make the graph so large that
+// the pilot has just two replicas, which may both be waiting.
+TEST(SlowCases, ThePilotEndsOnNestedGraphs) {
+  std::mt19937_64 random(37);
+  for (u64 seed = 0; seed < 20 / kSlowdown; ++seed) {
+    Edges edges = nested_graph(120, random).edges();
+    for (u32 leaf = 1; leaf <= 1 << 18; ++leaf) edges.push_back({120, 120 + leaf});
+    const Input input(Graph(edges.back().v + 1, edges));
+    const Sampler sampler(input, options_for(Space::kAll, Method::kSweep, seed));
+    EXPECT_TRUE(sampler.plan().run_length.steps < Steps{10'000} * edges.size());
+  }
+}
+
 TEST(SlowCases, RareVerticesCostFactorFewRounds) {
   const Sampler sampler(Input(rare_rows_jdm(300'000)), options_for(Space::kBalanced, Method::kFactor, 34));
   EXPECT_LT(sampler.plan().run_length.trade_rounds, 100);

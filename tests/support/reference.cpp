@@ -89,6 +89,14 @@ Graph heavy_tailed_graph(u32 vertices, u32 edges_per_vertex, std::mt19937_64& ra
   return {vertices, edges};
 }
 
+Graph nested_graph(u32 vertices, std::mt19937_64& random) {
+  Edges edges = random_graph(vertices, 0.05, random).edges();
+  for (u32 v = 0; v < vertices; ++v) {
+    for (u32 u = vertices - v; u < v; ++u) edges.push_back({u, v});
+  }
+  return {vertices, edges};
+}
+
 Graph with_random_colors(Graph graph, u32 colors, std::mt19937_64& random) {
   std::vector<std::string> names(graph.vertex_count());
   for (std::string& name : names) name = std::to_string(random() % colors);

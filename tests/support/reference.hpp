@@ -31,6 +31,9 @@ Graph karate();
 Graph random_graph(u32 vertices, double density, std::mt19937_64& random);
 /// Preferential attachment, for many classes and sparse blocks.
 Graph heavy_tailed_graph(u32 vertices, u32 edges_per_vertex, std::mt19937_64& random);
+/// Each vertex has nearly all the neighbours of those before it, as in networks of trade. Most blocks are
+/// complete.
+Graph nested_graph(u32 vertices, std::mt19937_64& random);
 Graph with_random_colors(Graph graph, u32 colors, std::mt19937_64& random);
 
 /// Distinct JDMs of random graphs on 4 to `most_vertices` vertices, a third of them coloured.
