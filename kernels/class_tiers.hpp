@@ -28,8 +28,6 @@ class ClassTiers {
   /// `shared_words` is the most that a block can have.
   ClassTiers(const ChainLayout& layout, u32 shared_words)
       : layout_(layout), shapes_(layout.classes.compact_shapes), shared_words_(shared_words) {
-    if (layout.open_class_words() == 0)
-      return;  // Only sweeps open classes, so other chains need no room for them.
     for (u32 index = 0; index < shapes_.size(); ++index) {
       if (!layout.can_move(index)) continue;
       const Tier tier = tier_of(shapes_[index]);

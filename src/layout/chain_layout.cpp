@@ -35,26 +35,20 @@ ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning, Step
 
 ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space,
                          const Tuning& tuning, Stepping stepping)
-    : stubs(std::move(stub_layout)),
-      can_move_(stubs.classes.size()),
-      stepping_(stepping),
-      balanced_(space == Space::kBalanced) {
+    : stubs(std::move(stub_layout)), stepping_(stepping), balanced_(space == Space::kBalanced) {
   if (!balanced_) classes = ClassLayout(stubs, tuning);
   std::vector<u64> heavy_cells(stubs.classes.size());
   for (u32 index = 0; index < stubs.blocks.size(); ++index) {
     const Block& block = stubs.blocks[index];
-    const u64 size_a = stubs.classes[block.a].size;
-    const u64 cells = size_a * stubs.classes[block.b].size;
+    const u64 cells = u64{stubs.classes[block.a].size} * stubs.classes[block.b].size;
     const u64 most =
         needs[index] == EdgeSetNeed::kBitset ? cells : u64{tuning.bitset_cells_per_edge} * block.edges;
     const PairSet set = needs[index] == EdgeSetNeed::kNone ? PairSet{0, PairSet::kUntracked}
                                                            : allocate_set(cells, block.edges, most);
     stubs.sides[2 * usize{index}].edges = stubs.sides[2 * usize{index} + 1].edges = set;
-    const bool is_complete = block.stubs() == cells - (block.diagonal() ? size_a : 0);
     for (u32 side = 2 * index; side < 2 * index + stubs.distinct_sides(index); ++side) {
       const u32 group = stubs.class_of(side);
       heavy_cells[group] += block.stubs() % stubs.classes[group].size;
-      if (!is_complete && stubs.classes[group].size > 1) can_move_[group] = true;
     }
   }
   if (balanced_) {
@@ -111,10 +105,10 @@ std::vector<u32> ChainLayout::state_of(std::span<const u32> owners) const {
 }
 
 void ChainLayout::append_sweep(u32 class_index) {
-  const u32 count = stubs.class_stubs(class_index);
+  const u32 count = stubs.free_stubs[class_index];
   if (count == 0) return;
   const SweepRun run{period() + count, stubs.class_begin[class_index + 1]};
-  if (!runs_.empty() && runs_.back().end_stub == stubs.class_begin[class_index]) runs_.pop_back();
+  if (!runs_.empty() && runs_.back().end_stub == run.end_stub - count) runs_.pop_back();
   runs_.push_back(run);
 }
 
@@ -142,13 +136,14 @@ void ChainLayout::schedule_sweeps_by_class(std::span<const u32> class_sweeps) {
 }
 
 void ChainLayout::schedule(Method method) {
-  if (method == Method::kPaper) {
-    schedule_paper();
-  } else if (method == Method::kSwap) {
-    schedule_ = Schedule::kSwap;
-  } else {
-    schedule_sweeps(std::vector<u32>(can_move_.begin(), can_move_.end()));
+  if (method == Method::kSweep) {
+    std::vector<u32> once(stubs.classes.size());
+    for (u32 index = 0; index < once.size(); ++index) once[index] = bit(can_move(index));
+    return schedule_sweeps(once);
   }
+  classes = {};
+  schedule_ = Schedule::kSwap;
+  if (method == Method::kPaper) schedule_paper();
 }
 
 // Definition 2 picks each ordered pair of stubs of a class with one probability. Pairs that can never change
@@ -176,12 +171,12 @@ void ChainLayout::schedule_paper() {
 
 bool ChainLayout::opens_classes(u64 steps) const {
   if (stepping_ == Stepping::kOpenClassesOnly) return true;
-  return schedule_ == Schedule::kSweep && !balanced_ && steps / 2 >= stubs.stub_count();
+  return !classes.shapes.empty() && steps / 2 >= stubs.stub_count();
 }
 
 u64 ChainLayout::open_class_words() const {
   u64 words = 0;
-  for (u32 index = 0; schedule_ == Schedule::kSweep && index < classes.shapes.size(); ++index) {
+  for (u32 index = 0; index < classes.shapes.size(); ++index) {
     if (can_move(index)) words = std::max<u64>(words, classes.shapes[index].words);
   }
   return round_up<u64>(words, kLineWords);

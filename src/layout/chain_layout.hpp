@@ -27,11 +27,13 @@ class ChainLayout {
   void schedule_sweeps(std::span<const u32> class_sweeps);
   /// The same, but each class gets all its sweeps at once. For classes that do not affect each other.
   void schedule_sweeps_by_class(std::span<const u32> class_sweeps);
-  /// For `Method::kSweep`, every class that can move in turn.
+  /// For `Method::kSweep`, every class that can move in turn. The others give up the tables of open classes.
   void schedule(Method method);
 
   /// False for a class of one vertex, or one whose blocks are all complete.
-  [[nodiscard]] bool can_move(u32 class_index) const { return can_move_[class_index]; }
+  [[nodiscard]] bool can_move(u32 class_index) const {
+    return stubs.classes[class_index].size > 1 && stubs.free_stubs[class_index] > 0;
+  }
   /// The steps in one pass through a schedule of sweeps.
   [[nodiscard]] u64 period() const { return runs_.empty() ? 0 : runs_.back().end_step; }
   /// True if the schedule has no step to offer.
@@ -72,7 +74,6 @@ class ChainLayout {
   void append_sweep(u32 class_index);
   void schedule_paper();
 
-  std::vector<bool> can_move_;
   std::vector<SweepRun> runs_;
   std::vector<PaperClass> paper_classes_;
   std::optional<PaperClock> paper_clock_;

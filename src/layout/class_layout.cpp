@@ -55,13 +55,14 @@ ClassLayout::ClassLayout(const StubLayout& stubs, const Tuning& tuning) {
   std::vector<u32> names;
   for (u32 index = 0; index < stubs.classes.size(); ++index) {
     ClassShape& shape = shapes.emplace_back();
-    shape.first_stub = stubs.class_begin[index];
-    shape.stubs = stubs.class_stubs(index);
+    shape.stubs = stubs.free_stubs[index];
+    shape.first_stub = stubs.class_begin[index + 1] - shape.stubs;
     shape.size = stubs.classes[index].size;
     names.push_back(shape.size);
   }
   for (u32 side = 0; side < stubs.sides.size(); ++side) {
     const Block& block = stubs.blocks[side / 2];
+    if (stubs.is_complete(block)) continue;
     const u32 own = stubs.class_of(side);
     const u32 begin = stubs.side_begin[block.diagonal() ? side & ~1U : side];
     const u32 first = stubs.side_begin[side];

@@ -11,15 +11,20 @@
 namespace jdmix {
 
 StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> all_blocks, const Tuning& tuning)
-    : classes(std::move(all_classes)), blocks(std::move(all_blocks)), class_begin(classes.size() + 1) {
+    : classes(std::move(all_classes)),
+      blocks(std::move(all_blocks)),
+      class_begin(classes.size() + 1),
+      free_stubs(classes.size()) {
   std::vector<u32> first_rank(classes.size() + 1);
   for (usize index = 0; index < classes.size(); ++index) {
     first_rank[index + 1] = first_rank[index] + classes[index].size;
     wide = wide || classes[index].size > tuning.largest_narrow_class;
   }
   for (const Block& block : blocks) {
-    class_begin[block.a + 1] += block.edges;
-    class_begin[block.b + 1] += block.edges;
+    for (const u32 group : {block.a, block.b}) {
+      class_begin[group + 1] += block.edges;
+      if (!is_complete(block)) free_stubs[group] += block.edges;
+    }
   }
   std::partial_sum(class_begin.begin(), class_begin.end(), class_begin.begin());
   // The tables take 12 bytes for each edge, and setting up a start on them takes 24 more.
@@ -29,11 +34,14 @@ StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> 
   edge_stubs.resize(edge_count());
   sides.reserve(2 * blocks.size());
   side_classes.reserve(2 * blocks.size());
-  std::vector<u32> next_stub = class_begin;
+  std::vector<u32> next_fixed = class_begin;
+  std::vector<u32> next_free(classes.size());
+  std::ranges::transform(std::span(class_begin).subspan(1), free_stubs, next_free.begin(), std::minus());
   std::vector<u32> columns(classes.size());
   auto next_edge = edge_stubs.begin();
   for (u32 index = 0; index < blocks.size(); ++index) {
     const Block& block = blocks[index];
+    std::vector<u32>& next_stub = is_complete(block) ? next_fixed : next_free;
     const u32 begin_a = std::exchange(next_stub[block.a], next_stub[block.a] + block.edges);
     const u32 begin_b = std::exchange(next_stub[block.b], next_stub[block.b] + block.edges);
     const u32 row = classes[block.b].size;

@@ -28,6 +28,9 @@ struct StubLayout {
   /// The sides of a block that differ in their class: one for a diagonal block, else two.
   [[nodiscard]] u32 distinct_sides(u32 block) const { return blocks[block].diagonal() ? 1 : 2; }
   [[nodiscard]] u32 class_of(u32 side) const { return side_classes[side].class_index; }
+  [[nodiscard]] bool is_complete(const Block& block) const {
+    return block.stubs() == u64{classes[block.a].size} * (classes[block.b].size - bit(block.diagonal()));
+  }
 
   /// The owner of each stub, for edges in the form of `Partition::local_edges`, and back.
   [[nodiscard]] std::vector<u32> owners_of(std::span<const Edge> local_edges) const;
@@ -50,6 +53,8 @@ struct StubLayout {
   std::vector<VertexClass> classes;
   std::vector<Block> blocks;
   std::vector<u32> class_begin;  ///< One more than the classes.
+  /// By class. No swap moves an edge of a complete block, so those stubs come first, and sweeps skip them.
+  std::vector<u32> free_stubs;
   std::vector<u32> side_begin;
   std::vector<u32> side_of;
   std::vector<Side> sides;

@@ -31,8 +31,6 @@ struct Tuning {
                              .bitset_cells_per_stub = 1024};
   /// A GPU has little shared memory, and the less a class takes, the more warps run at once.
   ClassTuning classes_on_gpu{.dense_cells_per_stub = 32, .longest_list = 32, .bitset_cells_per_stub = 192};
-  /// Sweeps in `all` need no edge sets in a replica, unless they are to make a few steps at a time.
-  bool makes_few_steps = false;
 };
 
 }  // namespace jdmix

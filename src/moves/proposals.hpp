@@ -66,8 +66,8 @@ JDMIX_HD u32 first_where(u32 count, Predicate is_past) {
   return low;
 }
 
-/// Each stub in turn, with a uniform stub from there to the end of its class: a Fisher-Yates shuffle that skips
-/// the illegal swaps. Steps must be asked for in ascending order.
+/// Each free stub in turn, with a uniform stub from there to the end of its class: a Fisher-Yates shuffle that
+/// skips the illegal swaps. Steps must be asked for in ascending order.
 class SweepProposals {
  public:
   static constexpr u32 kStepsPerBlock = 4;

@@ -57,7 +57,7 @@ Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options
   Options seeded = options;
   seeded.seed = plan.seed;
   Monitor silent;
-  Sampler::Prepared prepared = prepare(observed, seeded, plan.run_length, silent, {.makes_few_steps = true});
+  Sampler::Prepared prepared = prepare(observed, seeded, plan.run_length, silent, {}, Stepping::kInPlace);
 
   Job& job = prepared.job;
   if (job.chain->is_empty()) return prepared;

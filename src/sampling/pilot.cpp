@@ -137,7 +137,7 @@ class Pilot {
 void require_affordable(const StubLayout& stubs, std::span<const double> times, double relaxations) {
   double work = 0;
   u32 worst = 0;
-  const auto work_of = [&](u32 group) { return times[group] * relaxations * stubs.class_stubs(group); };
+  const auto work_of = [&](u32 group) { return times[group] * relaxations * stubs.free_stubs[group]; };
   for (u32 group = 0; group < times.size(); ++group) {
     work += work_of(group);
     if (work_of(group) > work_of(worst)) worst = group;

@@ -117,14 +117,13 @@ RunLength length_for_sweeps(const ChainLayout& layout, Method method, std::vecto
   RunLength length;
   for (u32 group = 0; group < class_sweeps.size(); ++group) {
     const Steps sweeps = class_sweeps[group];
-    if (method == Method::kSweep) {
-      length.steps += sweeps * stubs.class_stubs(group);
-      continue;
-    }
-    // The steps in which the class gets as many proposals as it has stubs.
+    const u32 free = stubs.free_stubs[group];
+    if (method == Method::kSweep) length.steps += sweeps * free;
+    if (method == Method::kSweep || sweeps == 0) continue;
+    // The steps in which the class gets as many proposals of two free stubs as it has such stubs.
     const Steps per_sweep = method == Method::kSwap
-                                ? stubs.stub_count()
-                                : PaperClock::outcomes(vertices) / stubs.class_stubs(group) + 1;
+                                ? ceil_div<u64>(u64{stubs.stub_count()} * stubs.class_stubs(group), free)
+                                : PaperClock::outcomes(vertices) / free + 1;
     if (sweeps > ~Steps{0} / per_sweep)
       fail("this graph needs more than 2^128 steps of the method {}", name(method));
     length.steps = std::max(length.steps, sweeps * per_sweep);
@@ -174,7 +173,7 @@ double work_per_sample(const Job& job) {
 }
 
 Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
-                          Monitor& monitor, const Tuning& tuning) {
+                          Monitor& monitor, const Tuning& tuning, Stepping stepping) {
   Sampler::Prepared prepared{resolve(options), {}, options.execution, input.vertex_count()};
   check_memory(input);
   Plan& plan = prepared.plan;
@@ -196,10 +195,9 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const std:
     plan.run_length = job.factor->run_length();
     return prepared;
   }
-  const bool opens_classes = plan.space == Space::kAll && plan.method == Method::kSweep &&
-                             job.steps_per_launch == 0 && !tuning.makes_few_steps;
-  const auto layout = std::make_shared<ChainLayout>(
-      input.jdm(), plan.space, tuning, opens_classes ? Stepping::kOpenClassesOnly : Stepping::kInPlace);
+  if (plan.method != Method::kSweep || plan.space != Space::kAll || job.steps_per_launch > 0)
+    stepping = Stepping::kInPlace;
+  const auto layout = std::make_shared<ChainLayout>(input.jdm(), plan.space, tuning, stepping);
   job.chain_start = layout->state_of(layout->stubs.owners_of(chain_start(input, partition, plan.space, monitor)));
   plan.run_length = known ? *known : choose_length(*layout, job.chain_start, plan, options, monitor);
   apply_schedule(*layout, plan.method, plan.run_length);

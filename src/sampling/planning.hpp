@@ -49,7 +49,9 @@ std::string describe(const Sampler::Prepared& prepared);
 /// In proposals or their equivalent.
 double work_per_sample(const Job& job);
 
+/// A caller that will make a few steps at a time asks for `Stepping::kInPlace`.
 Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
-                          Monitor& monitor, const Tuning& tuning = {});
+                          Monitor& monitor, const Tuning& tuning = {},
+                          Stepping stepping = Stepping::kOpenClassesOnly);
 
 }  // namespace jdmix

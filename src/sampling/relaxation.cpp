@@ -87,7 +87,7 @@ void judge_block(const ChainLayout& layout, const PilotEvidence& evidence, u32 i
     const SideCounts counts = counts_of(stubs, evidence, side);
     const double count = counts.within + counts.between;
     const double sweeps = evidence.counted_sweeps[group];
-    const Mover mover{group, count, (count + 1e-3) / sweeps / stubs.class_stubs(group),
+    const Mover mover{group, count, (count + 1e-3) / sweeps / stubs.free_stubs[group],
                       result.sweeps[group] * optimistic(count) / sweeps};
     variance -= mover.share;
     if (mover.merit > best.merit) best = mover;

@@ -15,7 +15,7 @@ Sampler::Prepared prepare_chain(const Input& input, Options options, const Obser
   options.method = options.method.value_or(Method::kSwap);
   options.statistics.clear();
   Monitor monitor(observer);
-  return prepare(input, options, RunLength{}, monitor, {.makes_few_steps = true});
+  return prepare(input, options, RunLength{}, monitor, {}, Stepping::kInPlace);
 }
 
 const Graph& first_of(const std::vector<Graph>& starts) {

@@ -48,15 +48,15 @@ Output plain_output(const Job& job, SampleRange range, u32 index_bytes = 2) {
 }
 
 /// About `proposals` proposals for each replica.
-Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500,
-            bool measures = true) {
+Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500, bool measures = true,
+            Stepping stepping = Stepping::kOpenClassesOnly) {
   Options options = options_for(way.space, way.method, 0x1234'5678'9ABC'DEF0);
   if (way.method != Method::kFactor) options.steps = static_cast<Steps>(proposals);
   if (measures)
     options.statistics = {"triangles",         "four_cycles", "components",
                           "largest_component", "overlap",     "spectrum_products"};
   Monitor monitor;
-  Job job = prepare(Input(graph), options, std::nullopt, monitor, tuning).job;
+  Job job = prepare(Input(graph), options, std::nullopt, monitor, tuning, stepping).job;
   if (way.method == Method::kPaper)
     job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
   return job;
@@ -67,6 +67,7 @@ std::vector<Graph> varied_graphs() {
   return {karate(),
           random_graph(40, 0.8, random),
           heavy_tailed_graph(400, 3, random),
+          nested_graph(40, random),
           balanced_realization(jdm_of({{4, 4, 60}, {4, 5, 60}, {5, 5, 100}})),
           balanced_realization(small_cases()[1].jdm),
           balanced_realization(rare_rows_jdm(400))};
@@ -130,7 +131,7 @@ TEST_P(Gpu, RunsEveryKernelBriefly) {
       check(job_for(uneven, way, tuning, way.method == Method::kSweep ? 1900 : 200, false));
     check(job_for(dense, kAllWays[0], tuning));
   }
-  check(job_for(karate(), {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, 400));
+  check(job_for(karate(), {Space::kAll, Method::kSweep}, {}, 400, true, Stepping::kInPlace));
   check(job_for(balanced_realization(jdm_of({{3, 3, 36'000}})), {Space::kAll, Method::kSweep}, {}, 300, false));
   check(job_for(balanced_realization(rare_rows_jdm(400)), kAllWays[0], {}, 0, false));
   Job single_steps = job_for(karate(), {Space::kBalanced, Method::kSwap}, {}, 20, false);
@@ -141,7 +142,7 @@ TEST_P(Gpu, RunsEveryKernelBriefly) {
 TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
   for (const Way way : kAllWays) {
     if (way.method == Method::kFactor) continue;
-    Job job = job_for(karate(), way, {.makes_few_steps = true}, 500);
+    Job job = job_for(karate(), way, {}, 500, true, Stepping::kInPlace);
     const Output expected = plain_output(job, {0, 10});
     for (const u64 steps : {1, 7, 32, 45, 0}) {
       job.steps_per_launch = steps;
@@ -153,7 +154,7 @@ TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
 
 /// A chain that keeps its edge sets and is launched a few steps at a time makes every step in place.
 Output output_in_place(const Graph& graph, double proposals, SampleRange range) {
-  Job job = job_for(graph, {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, proposals, false);
+  Job job = job_for(graph, {Space::kAll, Method::kSweep}, {}, proposals, false, Stepping::kInPlace);
   job.steps_per_launch = 1;
   return output_of(job, devices_of(std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu())), {{range}, 2});
 }
@@ -198,7 +199,7 @@ TEST_P(Gpu, AssemblesPartsOfEverySize) {
 }
 
 TEST_P(Gpu, MixesLongSweepsWithSingleSteps) {
-  const Job job = job_for(karate(), {Space::kAll, Method::kSweep}, {.makes_few_steps = true}, 0, false);
+  const Job job = job_for(karate(), {Space::kAll, Method::kSweep}, {}, 0, false, Stepping::kInPlace);
   const Output expected = output_in_place(karate(), 3 + 1000 + 40 + 777 + 5, {0, 4});
   for (const Devices& devices : std::array{devices_of(gpu(job)), devices_of(make_cpu_device(job, 1))}) {
     const auto executor = devices.front()->chain_executor(4);

@@ -25,6 +25,11 @@ double z_score(const std::vector<double>& values, double exact_mean) {
          std::sqrt(variance_of(values) / static_cast<double>(values.size()));
 }
 
+double shared_edges(const Graph& graph, const Edges& edges) {
+  return static_cast<double>(std::ranges::count_if(
+      sorted(edges), [&](const Edge& edge) { return std::ranges::binary_search(graph.edges(), edge); }));
+}
+
 std::vector<double> triangles_of(const Input& input, Way way) {
   return values_of(input, way, 20'000,
                    [&](const Edges& edges) { return count_triangles(input.vertex_count(), edges); });
@@ -64,10 +69,7 @@ TEST(HardCases, AnOnlyRealizationIsReturnedAndNamed) {
 TEST(HardCases, SamplesKeepOnlyTheExactShareOfTheInputsEdges) {
   const Graph graph = karate();
   EXPECT_NEAR(Jdm(graph).mean_overlap() / 78, 0.450693, 1e-6);
-  const auto kept = [&](const Edges& edges) {
-    return std::ranges::count_if(
-        sorted(edges), [&](const Edge& edge) { return std::ranges::binary_search(graph.edges(), edge); });
-  };
+  const auto kept = [&](const Edges& edges) { return shared_edges(graph, edges); };
   for (const Way way : kDefaultWays)
     EXPECT_LT(z_score(values_of(Input(graph), way, 20'000, kept), Jdm(graph).mean_overlap()), kMostZ);
 }
@@ -136,19 +138,41 @@ TEST(SlowCases, RareVerticesCostFactorFewRounds) {
 }
 
 TEST(SlowCases, HubsWithMostNeighborsInCommonShareTheirLeaves) {
-  const Graph graph = twin_hubs_graph();
-  const std::vector<u32> degrees = graph.degrees();
-  const auto leaves_of_first_hub = [&](const Edges& edges) {
-    return std::ranges::count_if(
-        edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
-  };
-  EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 60, leaves_of_first_hub), 15), kMostZ);
-  // The same slowness must be found from a start that has its mean already, where no overlap can show it.
+  for (const Graph& graph : {twin_hubs_graph(false), twin_hubs_graph(true)}) {
+    const std::vector<u32> degrees = graph.degrees();
+    const auto leaves_of_first_hub = [&](const Edges& edges) {
+      return std::ranges::count_if(
+          edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
+    };
+    EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 24, leaves_of_first_hub), 15), kMostZ);
+  }
   const auto hub_sweeps = [](const Input& input) {
     return Sampler(input, options_for(Space::kAll, Method::kSweep, 35)).plan().run_length.class_sweeps.back();
   };
-  EXPECT_GT(hub_sweeps(Input(graph)), 200);
-  EXPECT_GT(hub_sweeps(Input(Jdm(graph))), 200);
+  EXPECT_LT(hub_sweeps(Input(twin_hubs_graph(false))), 40);
+  EXPECT_GT(hub_sweeps(Input(twin_hubs_graph(true))), 200);
+  // The same slowness must be found from a start that has its mean already, where no overlap can show it.
+  EXPECT_GT(hub_sweeps(Input(Jdm(twin_hubs_graph(true)))), 200);
+}
+
+TEST(SlowCases, NestedGraphsForgetTheirStartByEveryMethod) {
+  std::mt19937_64 random(38);
+  const Graph graph = nested_graph(24, random);
+  for (const Way way : kAllWays) {
+    const auto kept = [&](const Edges& edges) { return shared_edges(graph, edges); };
+    EXPECT_LT(z_score(values_of(Input(graph), way, 200 / kSlowdown, kept), Jdm(graph).mean_overlap()), kMostZ)
+        << describe(way);
+  }
+}
+
+TEST(SlowCases, NestedGraphsNeedNoLongerSweepsThanOthers) {
+  std::mt19937_64 random(39);
+  const Graph graph = nested_graph(600, random);
+  const Sampler sampler(Input(graph), options_for(Space::kAll, Method::kSweep, 39));
+  EXPECT_TRUE(sampler.plan().run_length.steps < Steps{30} * graph.edges().size());
+  const auto kept = [&](const Edges& edges) { return shared_edges(graph, edges); };
+  EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 100 / kSlowdown, kept), Jdm(graph).mean_overlap()),
+            kMostZ);
 }
 
 TEST(SlowCases, TheThreeSquaresAreEquallyFrequentInTenMillionSamples) {

@@ -251,7 +251,7 @@ Jdm rare_rows_jdm(u64 hub_degree) {
       {{1, 2, 1}, {2, 3, 1}, {2, shared, shared}, {2, hub_degree, shared}, {1, 3, 2}, {1, hub_degree, 1}});
 }
 
-Graph twin_hubs_graph() {
+Graph twin_hubs_graph(bool has_stranger) {
   Edges edges;
   u32 next = 2;
   const auto add_star = [&](u32 leaves) {
@@ -265,6 +265,7 @@ Graph twin_hubs_graph() {
     edges.push_back({1, add_star(2)});
   }
   for (u32 other = 0; other < 1000; ++other) add_star(3);
+  if (has_stranger) add_star(2);
   return {next, edges};
 }
 

@@ -103,6 +103,7 @@ inline constexpr std::array kLargeGraphTunings{
 /// meeting the one other such vertex.
 Jdm rare_rows_jdm(u64 hub_degree);
 /// Two hubs with 970 common neighbours. Vertex 0 has 30 leaves, and vertex 1 has 30 neighbours of degree 3.
-Graph twin_hubs_graph();
+/// The common neighbours fill a block, which sweeps skip, unless `has_stranger` adds another vertex of degree 2.
+Graph twin_hubs_graph(bool has_stranger);
 
 }  // namespace jdmix::test
