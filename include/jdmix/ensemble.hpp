@@ -83,6 +83,6 @@ std::vector<SampleRange> merge_ensembles(const std::vector<std::filesystem::path
 /// files.
 std::vector<std::filesystem::path> export_samples(const Ensemble& ensemble, std::vector<SampleRange> ranges,
                                                   const std::string& format, const std::filesystem::path& target,
-                                                  const Observer& observer = {});
+                                                  std::uint32_t threads = 0, const Observer& observer = {});
 
 }  // namespace jdmix

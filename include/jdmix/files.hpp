@@ -40,10 +40,23 @@ struct ReadOptions {
 
 void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format = "jdm");
 
-/// False if `write_graph` would write indices in place of these labels.
-[[nodiscard]] bool holds_labels(std::string_view format, const VertexTable& vertices);
+/// Writes graphs that share their vertices, in one of `graph_formats()`. Several threads may use it at once.
+class GraphWriter {
+ public:
+  GraphWriter(std::uint32_t vertex_count, const VertexTable& vertices, std::string_view format);
 
-void write_graph(std::ostream& out, std::uint32_t vertex_count, const std::vector<Edge>& edges,
-                 const VertexTable& vertices, std::string_view format);
+  /// False if the format cannot hold the labels, and has indices in their place.
+  [[nodiscard]] bool holds_labels() const { return holds_labels_; }
+
+  void write(std::ostream& out, const std::vector<Edge>& edges) const;
+
+ private:
+  void list_nodes(const VertexTable& vertices);
+
+  std::string format_;
+  bool holds_labels_;
+  std::vector<std::string> labels_;
+  std::string nodes_;
+};
 
 }  // namespace jdmix

@@ -169,6 +169,7 @@ void add_commands(CLI::App& program, Arguments& to) {
   Command(program, to, "export", "Write samples as graph files, with their labels",
           "out --format graphml --samples 0-9 -o graphs")
       .folders("An ensemble", 1)
+      .threads()
       .text("--format", to.format, "F", "One of " + listed(graph_formats()), true)
       .text("-o,--output", to.output, "OUT",
             "A new folder; or, for one sample, a file with the format's extension", true)

@@ -75,8 +75,9 @@ ExitStatus verify(const Context& context) {
 
 ExitStatus export_files(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const auto files = export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples,
-                                    arguments.format, arguments.output, context.console.observer());
+  const auto files =
+      export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples, arguments.format,
+                     arguments.output, arguments.settings.execution.threads, context.console.observer());
   context.console.note(fmt::format("wrote {} sample{} to {}", files.size(), files.size() == 1 ? "" : "s",
                                    arguments.output.string()));
   return kSuccess;

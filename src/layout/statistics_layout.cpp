@@ -41,17 +41,16 @@ std::vector<std::string> statistic_names() {
 
 StatisticsLayout::StatisticsLayout(const Partition& partition, const std::vector<Edge>& reference,
                                    const std::vector<std::string>& names)
-    : first_neighbor_{0}, first_rank_(partition.first_rank) {
+    : first_neighbor_{0}, class_count_(static_cast<u32>(partition.classes.size())) {
   choose_columns({partition.classes, partition.class_of.size() - partition.vertex_of.size()}, names);
   require_memory(16 * reference.size() + 12 * partition.vertex_of.size(), "preparing the statistics");
-  first_rank_.push_back(static_cast<u32>(partition.vertex_of.size()));
   for (const Vertex vertex : partition.vertex_of) {
     class_of_.push_back(partition.class_of[vertex]);
     first_neighbor_.push_back(first_neighbor_.back() + partition.classes[class_of_.back()].degree);
   }
 
   const auto rank_of = [&](Vertex vertex) {
-    return first_rank_[partition.class_of[vertex]] + partition.local_index[vertex];
+    return partition.first_rank[partition.class_of[vertex]] + partition.local_index[vertex];
   };
   std::vector<u32> unsorted(first_neighbor_.back());
   std::vector<u32> next = first_neighbor_;

@@ -34,8 +34,8 @@ class StatisticsLayout {
 
   template <class Place>
   [[nodiscard]] StatisticsTables tables(Place&& place) const {
-    return {{place(first_neighbor_), place(class_of_), place(first_rank_), place(input_neighbors_),
-             static_cast<u32>(class_of_.size())},
+    return {{place(first_neighbor_), place(class_of_), place(input_neighbors_), static_cast<u32>(class_of_.size()),
+             class_count_},
             place(first_tally_),
             tally_count_,
             scratch_words()};
@@ -46,10 +46,10 @@ class StatisticsLayout {
 
   std::vector<u32> first_neighbor_;
   std::vector<u32> class_of_;
-  std::vector<u32> first_rank_;
   std::vector<u32> input_neighbors_;
   std::vector<u32> first_tally_;
   std::vector<Column> columns_;
+  u32 class_count_;
   u32 tally_count_ = 0;
 };
 

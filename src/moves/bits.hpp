@@ -29,6 +29,18 @@ JDMIX_HD u32 bit(bool condition) { return condition ? 1 : 0; }
 /// A choice by a flag that is 0 or 1, which the compiler does not turn into a branch.
 JDMIX_HD u32 choose(u32 flag, u32 if_one, u32 if_zero) { return if_zero ^ ((if_one ^ if_zero) & (0 - flag)); }
 
+/// The first index below `count` at which `is_past` holds, or the last if it holds at no other.
+template <class Predicate>
+JDMIX_HD u32 first_where(u32 count, Predicate is_past) {
+  u32 low = 0;
+  while (count > 1) {
+    const u32 half = count / 2;
+    low += is_past(low + half - 1) ? 0 : half;
+    count -= half;
+  }
+  return low;
+}
+
 /// Updates of memory that one thread has to itself. `add`, `count_down` and `replace_if` return the old value.
 struct Alone {
   template <class T>

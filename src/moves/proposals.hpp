@@ -54,18 +54,6 @@ JDMIX_HD void fill_edge_sets(const Team& team, const ChainTables& tables, u32* s
   });
 }
 
-/// The first index below `count` at which `is_past` holds; it must hold at the last.
-template <class Predicate>
-JDMIX_HD u32 first_where(u32 count, Predicate is_past) {
-  u32 low = 0;
-  while (count > 1) {
-    const u32 half = count / 2;
-    low += is_past(low + half - 1) ? 0 : half;
-    count -= half;
-  }
-  return low;
-}
-
 /// Each free stub in turn, with a uniform stub from there to the end of its class: a Fisher-Yates shuffle that
 /// skips the illegal swaps. Steps must be asked for in ascending order.
 class SweepProposals {

@@ -17,21 +17,9 @@ namespace jdmix {
 struct GraphTables {
   const u32* first_neighbor;  ///< One more than the vertices.
   const u32* class_of;
-  const u32* first_rank;       ///< One more than the classes.
   const u32* input_neighbors;  ///< The input graph's, each vertex's sorted.
   u32 vertex_count;
-
-  /// How many of the input's neighbours of `vertex` lie below `bound`.
-  [[nodiscard]] JDMIX_HD u32 input_neighbors_below(u32 vertex, u32 bound) const {
-    const u32* list = input_neighbors + first_neighbor[vertex];
-    u32 low = 0;
-    for (u32 count = first_neighbor[vertex + 1] - first_neighbor[vertex]; count > 0;) {
-      const bool is_below = list[low + count / 2] < bound;
-      low += is_below ? count / 2 + 1 : 0;
-      count = is_below ? count - count / 2 - 1 : count / 2;
-    }
-    return low;
-  }
+  u32 class_count;
 };
 
 /// One sample as adjacency lists, each with the higher neighbours before the lower ones, in no other order.

@@ -79,6 +79,28 @@ TEST(Statistics, EqualBruteForceOnEverySample) {
   }
 }
 
+TEST(Statistics, SpectrumOverlapsEqualBruteForce) {
+  std::mt19937_64 random(88);
+  const Graph graph = heavy_tailed_graph(200, 3, random);
+  const std::vector<u32> degrees = graph.degrees();
+  const auto spectra_of = [&](const Edges& edges) {
+    std::map<std::pair<Vertex, u32>, u32> spectra;
+    for (const Edge& edge : edges) ++spectra[{edge.u, degrees[edge.v]}], ++spectra[{edge.v, degrees[edge.u]}];
+    return spectra;
+  };
+  Options options = options_for(Space::kAll, Method::kSweep, 88);
+  options.statistics = {"spectrum_overlap"};
+  Sampler(Input(graph), options).run({{0, 1}}, {}, [&](const Batch& batch) {
+    auto sampled = spectra_of(batch.edges_of(0));
+    std::map<u32, double> by_degree;
+    for (const auto& [key, count] : spectra_of(graph.edges()))
+      by_degree[degrees[key.first]] += count * sampled[key];
+    ASSERT_EQ(batch.statistics.size(), by_degree.size());
+    for (usize column = 0; const auto& [degree, sum] : by_degree)
+      EXPECT_EQ(batch.statistics[column++], sum) << degree;
+  });
+}
+
 TEST(NullTest, FollowsItsDefinitions) {
   const NullTest test = test_against_null("x", 8, {1, 2, 3, 4, 5, 6, 7, 8, 9});
   EXPECT_EQ(test.mean, 5);

@@ -226,8 +226,9 @@ TEST_F(Formats, WhatIsWrittenIsReadBack) {
       const Graph written(count, {edges.begin(), edges.begin() + static_cast<int>(count) - 1},
                           {{labels.begin(), labels.begin() + static_cast<int>(count)}, {}, {}});
       std::ostringstream text;
-      write_graph(text, written.vertex_count(), written.edges(), written.vertices(), format);
-      if (holds_labels(format, written.vertices())) {
+      const GraphWriter writer(written.vertex_count(), written.vertices(), format);
+      writer.write(text, written.edges());
+      if (writer.holds_labels()) {
         EXPECT_EQ(graph(text.str()), outline(written)) << format;
       } else {
         EXPECT_EQ(read(text.str()).graph().value_or(Graph()).edges(), written.edges()) << format;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "io/ensemble/tables.hpp"
 #include "jdmix/ensemble.hpp"
 
@@ -19,6 +21,8 @@ struct Ensemble::Contents {
   Manifest manifest;
   Jdm jdm;
   StoredVertices vertices;
+  /// By shard. A reader that takes one sample at a time must not pay for the whole checksum with each.
+  mutable std::vector<std::atomic<bool>> is_checked;
 };
 
 /// Throws `InputError` unless the run is finished and its shards cover its samples.

@@ -18,7 +18,7 @@ void require_complete(const fs::path& folder, const Manifest& manifest) {
 }
 
 Ensemble::Contents::Contents(fs::path path, Manifest loaded)
-    : folder(std::move(path)), manifest(std::move(loaded)) {
+    : folder(std::move(path)), manifest(std::move(loaded)), is_checked(manifest.shards.size()) {
   require_complete(folder, manifest);
   check_file(kJdmName);
   check_file(kVerticesName);
@@ -77,14 +77,17 @@ void Ensemble::read(SampleRange range, const std::function<void(const Batch&)>& 
   require_samples(range);
   Monitor monitor(observer);
   const Manifest& manifest = contents_->manifest;
-  for (const Shard& shard : manifest.shards) {
+  for (usize index = 0; index < manifest.shards.size(); ++index) {
+    const Shard& shard = manifest.shards[index];
     const u64 first = std::max(range.first, shard.samples.first);
     const u64 end = std::min(range.end(), shard.samples.end());
     if (first >= end) continue;
     const fs::path path = contents_->folder / shard.edges_name();
     const MappedFile file(path);
     Batch batch = contents_->batch_of(shard, file);
-    if (checksum_of(file.bytes()) != shard.edges_checksum) fail("{} does not match its checksum", path.string());
+    if (!contents_->is_checked[index] && checksum_of(file.bytes()) != shard.edges_checksum)
+      fail("{} does not match its checksum", path.string());
+    contents_->is_checked[index] = true;
     batch.edges = batch.edges.subspan((first - shard.samples.first) * manifest.sample_bytes(),
                                       (end - first) * manifest.sample_bytes());
     batch.samples = {first, end - first};

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <fstream>
-#include <sstream>
 
 #include "io/ensemble/tables.hpp"
 #include "jdmix/ensemble.hpp"
@@ -25,9 +24,9 @@ void save(const fs::path& path, const std::function<void(std::ostream&)>& write)
 }  // namespace
 
 std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<SampleRange> ranges,
-                                     const std::string& format, const fs::path& target, const Observer& observer) {
-  std::ostringstream trial;
-  write_graph(trial, 0, {}, {}, format);  // Refuses an unknown format before anything is created.
+                                     const std::string& format, const fs::path& target, u32 threads,
+                                     const Observer& observer) {
+  const GraphWriter writer(static_cast<u32>(ensemble.degrees().size()), ensemble.vertices(), format);
   if (ranges.empty()) ranges = ensemble.ranges();
   u64 count = 0;
   u64 last = 0;
@@ -42,7 +41,7 @@ std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<Sampl
       is_one_file ? fs::path(target).replace_extension("vertices.csv") : target / kVerticesName;
   const bool has_isolated =
       std::ranges::count(ensemble.degrees(), 0) > 0 && (format == "edges" || format == "csv");
-  const bool keeps_labels = holds_labels(format, ensemble.vertices());
+  const bool keeps_labels = writer.holds_labels();
   const bool needs_label_file = !keeps_labels || has_isolated;
   if (!is_one_file) require_vacant(target);
   for (const fs::path& path : {target, needs_label_file ? label_file : target}) {
@@ -64,17 +63,21 @@ std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<Sampl
   }
   std::vector<fs::path> files;
   const auto save_batch = [&](const Batch& batch) {
-    for (u64 index = 0; index < batch.samples.count; ++index) {
-      const std::string name =
-          fmt::format("sample-{:0{}}.{}", batch.samples.first + index, std::to_string(last).size(), format);
-      const Graph graph(ensemble.degrees().size(), batch.edges_of(index));
-      save(files.emplace_back(is_one_file ? target : target / name), [&](std::ostream& out) {
-        write_graph(out, graph.vertex_count(), graph.edges(), ensemble.vertices(), format);
-      });
-      monitor.report({"exporting", files.size(), count});
+    const usize done = files.size();
+    for (u64 sample = batch.samples.first; sample < batch.samples.end(); ++sample) {
+      files.push_back(is_one_file
+                          ? target
+                          : target / fmt::format("sample-{:0{}}.{}", sample, std::to_string(last).size(), format));
     }
+    Monitor inner(monitor.as_stage({"exporting", done, count}));
+    parallel_for(batch.samples.count, threads, inner, "exporting",
+                 [&](u64 index, const std::stop_token& /*stop*/) {
+                   const Graph sorted(ensemble.degrees().size(), batch.edges_of(index));
+                   save(files[done + index], [&](std::ostream& out) { writer.write(out, sorted.edges()); });
+                 });
   };
   for (const SampleRange& range : ranges) ensemble.read(range, save_batch);
+  monitor.report({"exporting", count, count});
   return files;
 }
 

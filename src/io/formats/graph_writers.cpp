@@ -10,27 +10,6 @@
 namespace jdmix {
 namespace {
 
-/// Collects text, and passes it on in large pieces.
-class Printer {
- public:
-  explicit Printer(std::ostream& out) : out_(out) {}
-
-  template <class Format, class... Args>
-  void operator()(const Format& format, const Args&... args) {
-    fmt::format_to(fmt::appender(text_), format, args...);
-    if (text_.size() > (usize{1} << 16)) flush();
-  }
-
-  void flush() {
-    out_.write(text_.data(), static_cast<std::streamsize>(text_.size()));
-    text_.clear();
-  }
-
- private:
-  std::ostream& out_;
-  fmt::memory_buffer text_;
-};
-
 /// ASCII with numeric entities, which suits both XML and GML.
 std::string with_entities(const std::string& text) {
   std::string escaped;
@@ -45,81 +24,91 @@ std::string with_entities(const std::string& text) {
 
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
 
-void write_graphml(Printer& print, const std::vector<std::string>& labels, const std::vector<Edge>& edges,
-                   const VertexTable& vertices) {
-  print(FMT_COMPILE(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"));
-  print(FMT_COMPILE("<key id=\"name\" for=\"node\" attr.name=\"name\" attr.type=\"string\"/>\n"));
-  if (!vertices.colors.empty())
-    print(FMT_COMPILE("<key id=\"color\" for=\"node\" attr.name=\"color\" attr.type=\"string\"/>\n"));
-  print(FMT_COMPILE("<graph edgedefault=\"undirected\">\n"));
-  // NetworkX takes its labels from the ids, and igraph from the names.
-  for (usize vertex = 0; vertex < labels.size(); ++vertex) {
-    print(FMT_COMPILE("<node id=\"{0}\"><data key=\"name\">{0}</data>"), labels[vertex]);
-    if (!vertices.colors.empty()) {
-      print(FMT_COMPILE("<data key=\"color\">{}</data>"),
-            with_entities(vertices.color_names[vertices.colors[vertex]]));
-    }
-    print(FMT_COMPILE("</node>\n"));
-  }
-  for (const Edge& edge : edges)
-    print(FMT_COMPILE("<edge source=\"{}\" target=\"{}\"/>\n"), labels[edge.u], labels[edge.v]);
-  print(FMT_COMPILE("</graph>\n</graphml>\n"));
-}
-
-void write_gml(Printer& print, const std::vector<std::string>& labels, const std::vector<Edge>& edges) {
-  print(FMT_COMPILE("graph [\n  directed 0\n"));
-  for (usize vertex = 0; vertex < labels.size(); ++vertex)
-    print(FMT_COMPILE("  node [ id {} label \"{}\" ]\n"), vertex, labels[vertex]);
-  for (const Edge& edge : edges) print(FMT_COMPILE("  edge [ source {} target {} ]\n"), edge.u, edge.v);
-  print(FMT_COMPILE("]\n"));
-}
-
-void write_matrix_market(Printer& print, u32 vertex_count, const std::vector<Edge>& edges) {
-  print(FMT_COMPILE("%%MatrixMarket matrix coordinate pattern symmetric\n{0} {0} {1}\n"), vertex_count,
-        edges.size());
-  for (const Edge& edge : edges)
-    print(FMT_COMPILE("{} {}\n"), std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1);
-}
-
-}  // namespace
-
-std::vector<std::string> graph_formats() { return {"edges", "csv", "graphml", "gml", "mtx"}; }
-
-bool holds_labels(std::string_view format, const VertexTable& vertices) {
+bool can_hold(std::string_view format, const std::vector<std::string>& labels) {
   if (format == "mtx") return false;
-  return std::ranges::all_of(vertices.labels, [&](const std::string& label) {
+  return std::ranges::all_of(labels, [&](const std::string& label) {
     // Other tools read no quotes in an edge list, and XML has no way to write most control characters.
     if (format == "edges") return blank_separated_field(label) == label && csv_field(label) == label;
     return !label.empty() && (format != "graphml" || std::ranges::none_of(label, is_control));
   });
 }
 
-void write_graph(std::ostream& out, u32 vertex_count, const std::vector<Edge>& edges, const VertexTable& vertices,
-                 std::string_view format) {
+/// Formats the two values of `ends(edge)` for each edge, and passes the text on in large pieces.
+template <class Format, class Ends>
+void write_edges(std::ostream& out, const std::vector<Edge>& edges, const Format& line, const Ends& ends) {
+  constexpr usize kEdgesAtOnce = 4096;
+  fmt::memory_buffer text;
+  for (usize first = 0; first < edges.size(); first += kEdgesAtOnce, text.clear()) {
+    for (usize index = first; index < std::min(first + kEdgesAtOnce, edges.size()); ++index) {
+      const auto [source, target] = ends(edges[index]);
+      fmt::format_to(fmt::appender(text), line, source, target);
+    }
+    out.write(text.data(), static_cast<std::streamsize>(text.size()));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> graph_formats() { return {"edges", "csv", "graphml", "gml", "mtx"}; }
+
+GraphWriter::GraphWriter(u32 vertex_count, const VertexTable& vertices, std::string_view format)
+    : format_(format), holds_labels_(can_hold(format, vertices.labels)), labels_(vertex_count) {
   if (std::ranges::count(graph_formats(), format) == 0) {
     fail("there is no graph format '{}'; choose from {}", format, fmt::join(graph_formats(), ", "));
   }
-  const bool uses_labels = holds_labels(format, vertices) && !vertices.labels.empty();
-  std::vector<std::string> labels(format == "mtx" ? 0 : vertex_count);
-  for (Vertex vertex = 0; vertex < labels.size(); ++vertex) {
-    labels[vertex] = uses_labels ? vertices.labels[vertex] : std::to_string(vertex);
+  const bool uses_labels = holds_labels_ && !vertices.labels.empty();
+  for (Vertex vertex = 0; vertex < vertex_count; ++vertex) {
+    labels_[vertex] = uses_labels ? vertices.labels[vertex] : std::to_string(vertex);
     if (uses_labels && format != "edges")
-      labels[vertex] = format == "csv" ? csv_field(labels[vertex]) : with_entities(labels[vertex]);
+      labels_[vertex] = format == "csv" ? csv_field(labels_[vertex]) : with_entities(labels_[vertex]);
   }
-  Printer print(out);
-  if (format == "graphml") {
-    write_graphml(print, labels, edges, vertices);
-  } else if (format == "gml") {
-    write_gml(print, labels, edges);
-  } else if (format == "mtx") {
-    write_matrix_market(print, vertex_count, edges);
+  list_nodes(vertices);
+}
+
+void GraphWriter::list_nodes(const VertexTable& vertices) {
+  const auto text = std::back_inserter(nodes_);
+  for (usize vertex = 0; format_ == "gml" && vertex < labels_.size(); ++vertex)
+    fmt::format_to(text, "  node [ id {} label \"{}\" ]\n", vertex, labels_[vertex]);
+  if (format_ != "graphml") return;
+  nodes_ += "<key id=\"name\" for=\"node\" attr.name=\"name\" attr.type=\"string\"/>\n";
+  if (!vertices.colors.empty())
+    nodes_ += "<key id=\"color\" for=\"node\" attr.name=\"color\" attr.type=\"string\"/>\n";
+  nodes_ += "<graph edgedefault=\"undirected\">\n";
+  // NetworkX takes its labels from the ids, and igraph from the names.
+  for (usize vertex = 0; vertex < labels_.size(); ++vertex) {
+    fmt::format_to(text, R"(<node id="{0}"><data key="name">{0}</data>)", labels_[vertex]);
+    if (!vertices.colors.empty())
+      fmt::format_to(text, "<data key=\"color\">{}</data>",
+                     with_entities(vertices.color_names[vertices.colors[vertex]]));
+    nodes_ += "</node>\n";
+  }
+}
+
+void GraphWriter::write(std::ostream& out, const std::vector<Edge>& edges) const {
+  const auto labels = [&](Edge edge) {
+    return std::pair<std::string_view, std::string_view>(labels_[edge.u], labels_[edge.v]);
+  };
+  if (format_ == "graphml") {
+    out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml "
+           "xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n"
+        << nodes_;
+    write_edges(out, edges, FMT_COMPILE("<edge source=\"{}\" target=\"{}\"/>\n"), labels);
+    out << "</graph>\n</graphml>\n";
+  } else if (format_ == "gml") {
+    out << "graph [\n  directed 0\n" << nodes_;
+    write_edges(out, edges, FMT_COMPILE("  edge [ source {} target {} ]\n"), std::identity());
+    out << "]\n";
+  } else if (format_ == "mtx") {
+    out << fmt::format("%%MatrixMarket matrix coordinate pattern symmetric\n{0} {0} {1}\n", labels_.size(),
+                       edges.size());
+    write_edges(out, edges, FMT_COMPILE("{} {}\n"),
+                [](Edge edge) { return Edge{std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1}; });
+  } else if (format_ == "csv") {
+    out << "source,target\n";
+    write_edges(out, edges, FMT_COMPILE("{},{}\n"), labels);
   } else {
-    if (format == "csv") print(FMT_COMPILE("source,target\n"));
-    for (const Edge& edge : edges)
-      print(FMT_COMPILE("{}{}{}\n"), labels[edge.u], format == "csv" ? ',' : ' ', labels[edge.v]);
+    write_edges(out, edges, FMT_COMPILE("{} {}\n"), labels);
   }
-  print.flush();
 }
 
 }  // namespace jdmix

@@ -12,23 +12,35 @@ namespace jdmix::measures::spectra {
 struct Measure {
   static u32 tally_count(const Census& census) { return 2 * static_cast<u32>(census.classes.size()); }
 
+  /// As many threads work as have room for a spectrum in the scratch memory.
   template <class Team>
   static JDMIX_HD void run(const Team& team, const SampleGraph& graph, u64* tallies) {
-    share_out(team, 0, graph.vertex_count, [&](u32 vertex) {
-      u64 overlap = 0;
-      u64 x = 0;
-      u64 y = 0;
-      for (u32 at = graph.begin(vertex), last = graph.end(vertex); at < last; ++at) {
-        const u32 toward = graph.class_of[graph.neighbors[at]];
-        overlap += graph.input_neighbors_below(vertex, graph.first_rank[toward + 1]) -
-                   graph.input_neighbors_below(vertex, graph.first_rank[toward]);
-        const u32 weights = hash_cell(toward + 1);
-        x += weights >> 26;
-        y += weights >> 20 & 63;
-      }
-      InTeam::add(&tallies[2 * usize{graph.class_of[vertex]}], overlap);
-      InTeam::add(&tallies[2 * usize{graph.class_of[vertex]} + 1], x * y);
+    const u32 workers = smaller(team.size(), graph.vertex_count / larger(graph.class_count, 1U));
+    share_out(team, 0, workers, [&](u32 worker) {
+      u32* input_spectrum = graph.scratch[0] + Offset{worker} * graph.class_count;
+      for (u32 vertex = worker; vertex < graph.vertex_count; vertex += workers)
+        add_vertex(graph, vertex, input_spectrum, tallies + 2 * usize{graph.class_of[vertex]});
     });
+  }
+
+  /// Leaves `input_spectrum` at zero, as it finds it.
+  static JDMIX_HD void add_vertex(const SampleGraph& graph, u32 vertex, u32* input_spectrum, u64* tallies) {
+    const u32 begin = graph.begin(vertex);
+    const u32 end = graph.end(vertex);
+    for (u32 at = begin; at < end; ++at) ++input_spectrum[graph.class_of[graph.input_neighbors[at]]];
+    u64 overlap = 0;
+    u64 x = 0;
+    u64 y = 0;
+    for (u32 at = begin; at < end; ++at) {
+      const u32 toward = graph.class_of[graph.neighbors[at]];
+      overlap += input_spectrum[toward];
+      const u32 weights = hash_cell(toward + 1);
+      x += weights >> 26;
+      y += weights >> 20 & 63;
+    }
+    for (u32 at = begin; at < end; ++at) input_spectrum[graph.class_of[graph.input_neighbors[at]]] = 0;
+    InTeam::add(&tallies[0], overlap);
+    InTeam::add(&tallies[1], x * y);
   }
 
   static std::vector<Statistic> statistics(const Census& census) {
