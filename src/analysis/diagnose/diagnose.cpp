@@ -132,8 +132,8 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
   diagnosis.times = {0, 1.0 / 64, 1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 3.0 / 4};
   diagnosis.first_draw = diagnosis.times.size();
   for (u32 draw = 0; draw < settings.draws; ++draw) diagnosis.times.push_back(1 + draw / 8.0);
-  const std::vector<Start> starts =
-      different_starts(input, Partition::of(input), options.space, prepared.plan.seed, monitor);
+  const std::vector<Start> starts = different_starts(input, Partition::of(input), options.space,
+                                                     prepared.plan.seed, options.execution.threads, monitor);
   for (const Start& start : starts) diagnosis.starts.push_back(start.name);
 
   Collector collector(prepared.job, diagnosis);

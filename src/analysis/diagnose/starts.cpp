@@ -57,7 +57,7 @@ class Neighborhoods {
 
 /// Takes random swaps unless they move the number of triangles against `direction`.
 std::vector<Edge> climb(const ChainLayout& layout, std::span<const Edge> from, usize vertices, int direction,
-                        u64 seed, Monitor& monitor) {
+                        u64 seed, const std::stop_token& stop) {
   const AlignedBuffer state(layout.state_of(layout.stubs.owners_of(from)));
   const ChainTables tables = layout.tables(OnHost());
   const RandomStream stream{seed, direction > 0 ? 0U : 1U, Purpose::kGreedyStart};
@@ -73,7 +73,7 @@ std::vector<Edge> climb(const ChainLayout& layout, std::span<const Edge> from, u
       return stub + tables.stubs.sides[tables.stubs.side_of[stub]].twin_shift;
     };
     for (u64 step = 0; step < steps && neighborhoods.work < most_work; ++step) {
-      if (step % 4096 == 0) monitor.report({"making starts", step, steps});
+      if (step % 4096 == 0) throw_if_stopped(stop);
       const StubPair pair =
           SwapProposals::draw(tables, stream, step, stream.block(step / SwapProposals::kStepsPerBlock));
       const auto move = replica.propose(pair);
@@ -92,7 +92,7 @@ std::vector<Edge> climb(const ChainLayout& layout, std::span<const Edge> from, u
 }  // namespace
 
 std::vector<Start> different_starts(const Input& input, const Partition& partition, Space space, u64 seed,
-                                    Monitor& monitor) {
+                                    u32 threads, Monitor& monitor) {
   std::vector<Start> starts;
   if (const auto& graph = input.graph()) {
     std::vector<Edge> edges = partition.local_edges(graph->edges());
@@ -101,11 +101,12 @@ std::vector<Start> different_starts(const Input& input, const Partition& partiti
   starts.push_back({"construction", balanced_local_edges(input.jdm())});
   ChainLayout layout(input.jdm(), space, {});
   layout.schedule(Method::kSwap);
-  const usize vertices = partition.vertex_of.size();
-  std::vector<Edge> rich = climb(layout, starts.front().local_edges, vertices, 1, seed, monitor);
-  std::vector<Edge> poor = climb(layout, starts.back().local_edges, vertices, -1, seed, monitor);
-  starts.push_back({"triangle-rich", std::move(rich)});
-  starts.push_back({"triangle-poor", std::move(poor)});
+  Start climbed[] = {{"triangle-rich", starts.front().local_edges}, {"triangle-poor", starts.back().local_edges}};
+  parallel_for(2, threads, monitor, "making starts", [&](u64 index, const std::stop_token& stop) {
+    std::vector<Edge>& edges = climbed[index].local_edges;
+    edges = climb(layout, edges, partition.vertex_of.size(), index == 0 ? 1 : -1, seed, stop);
+  });
+  std::ranges::move(climbed, std::back_inserter(starts));
   return starts;
 }
 

@@ -16,6 +16,6 @@ struct Start {
 
 /// The input graph if it lies in the space, the construction, and a triangle-rich and a triangle-poor realization.
 std::vector<Start> different_starts(const Input& input, const Partition& partition, Space space, u64 seed,
-                                    Monitor& monitor);
+                                    u32 threads, Monitor& monitor);
 
 }  // namespace jdmix
