@@ -39,6 +39,7 @@ endif()
 file(GLOB library_sources CONFIGURE_DEPENDS
   src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/sampling/*.cpp src/analysis/*.cpp src/analysis/*/*.cpp
   src/io/*.cpp src/io/*/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/routines.cpp$")
 add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -14,6 +14,7 @@ dependencies:
   - gmock
   - gtest
   - libboost-headers
+  - libhwy
   - nlohmann_json
   - xxhash
   - zlib

@@ -25,6 +25,7 @@ endmacro()
 jdmix_require_headers(Boost boost/math/distributions/normal.hpp libboost-dev libboost-headers)
 jdmix_require_headers(CLI11 CLI/CLI.hpp libcli11-dev cli11)
 jdmix_require_headers(Eigen Eigen/SparseCore libeigen3-dev eigen)
+jdmix_require_headers(Highway hwy/highway.h libhwy-dev libhwy)
 jdmix_require_headers(nlohmann_json nlohmann/json.hpp nlohmann-json3-dev nlohmann_json)
 jdmix_require_headers(xxHash xxhash.h libxxhash-dev xxhash)
 

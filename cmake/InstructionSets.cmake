@@ -1,7 +1,5 @@
 # The CPU's hot loops are compiled once for each instruction set; src/cpu/dispatch.cpp picks one at run time.
 
-target_compile_definitions(jdmix PRIVATE JDMIX_ROUTINES=routines_baseline)
-
 function(jdmix_add_routines name)
   add_library(jdmix-${name} OBJECT src/cpu/routines.cpp)
   target_link_libraries(jdmix-${name} PRIVATE jdmix-internal)
@@ -11,7 +9,14 @@ function(jdmix_add_routines name)
   target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-${name}>)
 endfunction()
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  # Highway 1.0 marks all its functions for the cryptographic instructions, though none of those is used here.
+  jdmix_add_routines(baseline -march=armv8-a+crypto)
+else()
+  jdmix_add_routines(baseline)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  jdmix_add_routines(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  jdmix_add_routines(avx512 -mavx2 -mbmi -mbmi2 -mpopcnt -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq)
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  jdmix_add_routines(avx2 ${avx2})
+  jdmix_add_routines(avx512 ${avx2} -mavx512f -mavx512cd -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq)
 endif()

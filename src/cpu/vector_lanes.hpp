@@ -1,10 +1,7 @@
 // One word for each of several replicas, in the compiler's portable vector type. For routines.cpp only.
 #pragma once
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
+#include "moves/vectors.hpp"
 #include "support/types.hpp"
 
 namespace jdmix {
@@ -25,24 +22,26 @@ struct VectorLanes {
   static constexpr u32 kCount = kLanes;
   using Word = u32 __attribute__((vector_size(4 * kLanes)));
 
+  using Tag = simd::CappedTag<u32, kLanes>;
+
   static JDMIX_HD Word count_ones(Word word) {
 #ifdef __AVX512VPOPCNTDQ__
+    // Highway 1.0 uses this instruction only together with others, which not all such processors have.
     return reinterpret_cast<Word>(_mm512_popcnt_epi32(reinterpret_cast<__m512i>(word)));
 #else
-    word -= word >> 1 & 0x55555555;
-    word = (word & 0x33333333) + (word >> 2 & 0x33333333);
-    return ((word + (word >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+    auto* lanes = reinterpret_cast<u32*>(&word);
+    for (usize at = 0; at < kLanes; at += simd::Lanes(Tag()))
+      simd::Store(simd::PopulationCount(simd::Load(Tag(), lanes + at)), Tag(), lanes + at);
+    return word;
 #endif
   }
 
   static JDMIX_HD bool any(Word word) {
-#ifdef __AVX512VPOPCNTDQ__
-    return _mm512_test_epi32_mask(reinterpret_cast<__m512i>(word), reinterpret_cast<__m512i>(word)) != 0;
-#elif defined(__AVX2__)
-    return _mm256_testz_si256(reinterpret_cast<__m256i>(word), reinterpret_cast<__m256i>(word)) == 0;
-#else
-    return (word[0] | word[1] | word[2] | word[3]) != 0;
-#endif
+    const auto* lanes = reinterpret_cast<const u32*>(&word);
+    bool is_zero = true;
+    for (usize at = 0; at < kLanes; at += simd::Lanes(Tag()))
+      is_zero &= simd::AllTrue(Tag(), simd::Eq(simd::Load(Tag(), lanes + at), simd::Zero(Tag())));
+    return !is_zero;
   }
 };
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#if defined(__AVX2__) && !defined(__CUDACC__)
-#include <immintrin.h>
-#endif
-
+#include "moves/vectors.hpp"
 #include "support/types.hpp"
 
 namespace jdmix {
@@ -15,17 +12,17 @@ inline constexpr u32 kListOverreadBytes = 32;
 /// it is aligned to that size or to 16 bytes.
 template <class Name>
 JDMIX_HD bool either_list_holds(const Name* first, Name x, const Name* second, Name y, u32 length) {
-  const u32 bytes = length * sizeof(Name);
-#if defined(__AVX2__) && !defined(__CUDACC__)
-  const auto matches = [](const Name* list, usize part, Name name) {
-    const __m256i names = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(list) + part);
-    return sizeof(Name) == 2 ? _mm256_cmpeq_epi16(names, _mm256_set1_epi16(static_cast<std::int16_t>(name)))
-                             : _mm256_cmpeq_epi32(names, _mm256_set1_epi32(static_cast<std::int32_t>(name)));
-  };
-  __m256i found = matches(first, 0, x) | matches(second, 0, y);
-  for (usize part = 1; part < bytes / 32; ++part) found |= matches(first, part, x) | matches(second, part, y);
-  return (static_cast<u32>(_mm256_movemask_epi8(found)) & ~u32{0} >> (32 - smaller(bytes, 32U))) != 0;
+#ifdef JDMIX_ROUTINES
+  const simd::CappedTag<Name, kListOverreadBytes / sizeof(Name)> tag;
+  auto found = simd::FirstN(tag, 0);
+  usize at = 0;
+  do {
+    found = simd::Or(found, simd::Or(simd::Eq(simd::LoadU(tag, first + at), simd::Set(tag, x)),
+                                     simd::Eq(simd::LoadU(tag, second + at), simd::Set(tag, y))));
+  } while ((at += simd::Lanes(tag)) < length);
+  return !simd::AllFalse(tag, simd::And(found, simd::FirstN(tag, smaller<usize>(length, simd::Lanes(tag)))));
 #else
+  const u32 bytes = length * sizeof(Name);
   // A name that matches becomes 0, and taking 1 from it then sets its highest bit.
   constexpr u32 kOnes = sizeof(Name) == 2 ? 0x0001'0001 : 1;
   u32 borrows = 0;

@@ -2,13 +2,10 @@
 // auxiliary matrix. Dense sets are packed bitsets and sparse ones are hash sets.
 #pragma once
 
-#if defined(__AVX2__) && !defined(__CUDACC__)
-#include <immintrin.h>
-#endif
-
 #include <type_traits>
 
 #include "moves/bits.hpp"
+#include "moves/vectors.hpp"
 
 namespace jdmix {
 
@@ -26,23 +23,20 @@ struct alignas(8 * sizeof(Cell)) Bucket {
 
   /// A bit for each place that holds `key`.
   [[nodiscard]] JDMIX_HD u32 places_of(Cell key) const {
-#if defined(__AVX2__) && !defined(__CUDACC__)
-    const auto* halves = reinterpret_cast<const __m256i*>(this);
-    if constexpr (sizeof(Cell) == 4) {
-      const __m256i equal = _mm256_cmpeq_epi32(halves[0], _mm256_set1_epi32(static_cast<int>(key)));
-      return static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(equal))) & 0x7F;
-    } else {
-      const __m256i wanted = _mm256_set1_epi64x(static_cast<std::int64_t>(key));
-      const int low = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(halves[0], wanted)));
-      const int high = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(halves[1], wanted)));
-      return static_cast<u32>(low | high << 4) & 0x7F;
+    u32 places = 0;
+#ifdef JDMIX_ROUTINES
+    const simd::CappedTag<Cell, kKeys + 1> tag;
+    for (usize place = 0; place < kKeys; place += simd::Lanes(tag)) {
+      const auto held = simd::Load(tag, reinterpret_cast<const Cell*>(this) + place);
+      u8 equal[8];
+      simd::StoreMaskBits(tag, simd::Eq(held, simd::Set(tag, key)), equal);
+      places |= u32{equal[0]} << place;
     }
 #else
     const Bucket copy = *this;  // One wide load on a GPU.
-    u32 places = 0;
     for (u32 place = 0; place < kKeys; ++place) places |= static_cast<u32>(copy.keys[place] == key) << place;
-    return places;
 #endif
+    return places & ((1 << kKeys) - 1);
   }
 };
 
