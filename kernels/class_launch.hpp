@@ -49,10 +49,6 @@ struct ClassLaunch {
       });
     }
   }
-
-  [[nodiscard]] JDMIX_HD u32 block_end(const ClassShape& shape, u32 stub) const {
-    return chain.outcomes != nullptr ? chain.tables.classes.block_end[shape.first_stub + stub] : 0;
-  }
 };
 
 /// Sweeps on open classes leave a replica's own edge sets behind.

@@ -103,7 +103,7 @@ class ClassTiers {
   }
 
   [[nodiscard]] Tier warp_tier_of(const ClassShape& shape) const {
-    for (const u32 warps : {24U, 12U, 8U, 6U, 4U, 3U, 2U, 1U}) {
+    for (const u32 warps : {WarpSweeps<u16, false>::kTeams, 12U, 8U, 6U, 4U, 3U, 2U, 1U}) {
       if (const u32 words = share_of(warps, kWarpWords); shape.words <= words)
         return {Tier::Kernel::kWarps, words};
     }

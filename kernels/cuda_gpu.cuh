@@ -80,8 +80,15 @@ __global__ void __launch_bounds__(kBlockThreads)
   }
 }
 
+/// A kernel that wants `kTeams` teams on a multiprocessor gets no more registers than leave room for them.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::kMostThreads) run_teams(const __grid_constant__ Kernel kernel) {
+constexpr u32 threads_to_fit() {
+  if constexpr (requires { Kernel::kTeams; }) return Kernel::kTeams * Kernel::kMostThreads;
+  return Kernel::kMostThreads;
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(threads_to_fit<Kernel>()) run_teams(const __grid_constant__ Kernel kernel) {
   extern __shared__ __align__(64) u32 shared[];
   kernel(CudaTeam<Kernel::kMostThreads == 32>{}, blockIdx.x, shared);
 }

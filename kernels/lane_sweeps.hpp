@@ -30,7 +30,9 @@ struct LaneSweeps {
     const auto sweep = [&](const Open& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
       const auto step_to = [&]<bool kMayBeDiagonal>(u32 end) {
         for (; first < end; ++first) {
-          const u32 block_end = launch.block_end(shape, first);
+          const u32 block_end = launch.chain.outcomes != nullptr
+                                    ? launch.chain.tables.classes.block_end[shape.first_stub + first]
+                                    : 0;
           const u32 second = first + SweepProposals::offset(stream, step, shape.stubs - first,
                                                             RandomStream::pick(block, step % kSteps));
           if (++step % kSteps == 0) block = stream.block(step / kSteps);

@@ -1,88 +1,142 @@
+// One warp sweeps one replica's open class, and gets exactly the sequential result.
+//
+// In each round the lanes judge up to 32 steps against the current state. A step's footprint is a product: its two
+// owners times its two far ends. A step is stale if an earlier one would write to its footprint. It then waits for
+// the next round, where it may have other owners, but has the same far ends. So it holds up only the later steps
+// that share one of those. All the others are committed, and their lanes take new steps.
+//
+// The far end of a diagonal edge is an owner, and can change. So all such edges count as sharing their far ends.
 #pragma once
 
 #include "class_launch.hpp"
 
 namespace jdmix {
 
-/// One warp sweeps one replica, by the rule of `WarpChain`. Within a class the footprint of a step is a product:
-/// its two owners times its two far ends. So two steps can meet only if they share one of each.
 template <class Index, bool kSpills>
 struct WarpSweeps {
   static constexpr u32 kMostThreads = kWarpLanes;
+  static constexpr u32 kTeams = 24;  ///< On one multiprocessor.
   static constexpr u32 kStepsPerDraw = kWarpLanes * SweepProposals::kStepsPerBlock;
   static constexpr u32 kRandomWords = 2 * kStepsPerDraw;
 
   /// The class follows it, and may have buckets of 64 bytes.
   struct alignas(64) Shared {
-    static constexpr u32 kOwners = 128;
-    static constexpr u32 kFarEnds = 512;
+    static constexpr u32 kOwners = 512;
+    static constexpr u32 kFarEnds = 256;
 
-    u32 by_owner[kOwners];  ///< The lanes that would write, by their names modulo the size.
-    u32 by_far_end[kFarEnds];
-    u32 random[kRandomWords];  ///< By step, modulo the size.
-    u32 counts[kOutcomes][kWarpLanes];
+    // Masks of lanes, by a name modulo the size. A false alarm only costs time.
+    u32 writers_by_owner[kOwners];
+    u32 lanes_by_far_end[kFarEnds];
+    u32 random[kRandomWords];   ///< By step, modulo the size.
+    u32 counts[kOutcomes + 1];  ///< The last is for the lanes that commit nothing.
 
-    [[nodiscard]] JDMIX_HD u32 markers(u32 a, u32 b, u32 w, u32 r) const {
-      return (by_owner[a % kOwners] | by_owner[b % kOwners]) &
-             (by_far_end[w % kFarEnds] | by_far_end[r % kFarEnds]);
-    }
-    template <class Action>
-    JDMIX_HD void for_each_mark(const ClassSwap& move, const Action& action) {
-      action(&by_owner[move.a % kOwners]);
-      action(&by_owner[move.b % kOwners]);
-      action(&by_far_end[move.w % kFarEnds]);
-      action(&by_far_end[move.r % kFarEnds]);
-    }
+    JDMIX_HD u32& writers(u32 owner) { return writers_by_owner[owner % kOwners]; }
+    JDMIX_HD u32& lanes(u32 far_end) { return lanes_by_far_end[far_end % kFarEnds]; }
   };
   static constexpr u32 kOwnWords = sizeof(Shared) / sizeof(u32);
 
+  /// A lane with no step goes through the motions with empty masks, which keeps the warp from diverging.
   struct Lane {
-    ClassSwap move;
+    u32 stub;
+    u32 word;  ///< The random one of its step.
+    u32 second;
     u32 block_end;
+    u32 self;     ///< Its own bit.
+    u32 earlier;  ///< The lanes whose steps come before its own.
+    u32 rivals;   ///< Those of them that share a far end.
+    ClassSwap move;
     u32 accepted;
-    bool writes;
+    u32 writing;  ///< Its own bit, if the step would write.
+  };
+
+  /// How far a pass over a class has come.
+  struct Pass {
+    u64 first_step;  ///< The step of stub 0, modulo 2^64.
+    u32 stub;        ///< The first that no lane has taken yet.
+    u32 end;
+    u32 waiting = 0;   ///< The lanes that keep their steps.
+    u32 diagonal = 0;  ///< Those of them whose steps have a diagonal edge.
   };
 
   ClassLaunch launch;
 
-  /// Makes the steps of the stubs from `first` on, as far as they do not meet, and returns how many those are.
-  template <bool kMayBeDiagonal, class Team, class Lanes, class Open>
-  JDMIX_HD u32 commit_some(const Team& warp, Lanes& lanes, Shared& shared, const RandomStream& stream,
-                           const Open& open, const ClassShape& shape, u64 step, u32 first, u32 active) const {
-    warp.each([&](u32 id) {
+  JDMIX_HD void take_step(Lane& lane, u32 id, const Pass& pass, const Shared& shared, const RandomStream& stream,
+                          const ClassShape& shape) const {
+    const u32 self = u32{1} << id;
+    const bool is_waiting = (pass.waiting & self) != 0;
+    const u32 next = is_waiting ? lane.stub : pass.stub + count_ones((self - 1) & ~pass.waiting);
+    lane.self = next < pass.end ? self : 0;
+    lane.earlier = is_waiting ? lane.earlier & pass.waiting : next < pass.end ? pass.waiting | (self - 1) : 0;
+    lane.stub = smaller(next, pass.end - 1);
+    lane.word =
+        is_waiting ? lane.word : shared.random[(static_cast<u32>(pass.first_step) + lane.stub) % kRandomWords];
+    lane.second = lane.stub +
+                  SweepProposals::offset(stream, pass.first_step + lane.stub, shape.stubs - lane.stub, lane.word);
+    lane.block_end = launch.chain.tables.classes.block_end[shape.first_stub + lane.stub];
+  }
+
+  template <bool kMayBeDiagonal, class Open>
+  static JDMIX_HD void judge_and_mark(Lane& lane, Shared& shared, const Open& open, const ClassShape& shape) {
+    const ClassSwap move = lane.move =
+        open.propose({lane.stub, lane.second}, shape.far_ends<kMayBeDiagonal>(lane.stub, lane.second));
+    lane.accepted = move.is_accepted_by<kMayBeDiagonal>(open);
+    lane.writing =
+        ((lane.accepted | move.keeps_edges<kMayBeDiagonal>()) & bit(move.a != move.b)) != 0 ? lane.self : 0;
+    InTeam::set(&shared.lanes(move.w), lane.self);
+    InTeam::set(&shared.lanes(move.r), lane.self);
+    InTeam::set(&shared.writers(move.a), lane.writing);
+    InTeam::set(&shared.writers(move.b), lane.writing);
+  }
+
+  template <bool kMayBeDiagonal, class Team, class Lanes>
+  static JDMIX_HD void find_waiting(const Team& warp, Lanes& lanes, Shared& shared, const ClassShape& shape,
+                                    Pass& pass) {
+    const auto is_diagonal = [&](u32 id) { return smaller(lanes[id].move.w, lanes[id].move.r) < shape.size; };
+    const u32 diagonal = kMayBeDiagonal ? warp.ballot(is_diagonal) : 0;
+    u32 waiting = warp.ballot([&](u32 id) {
       Lane& lane = lanes[id];
-      // A lane with no step of its own repeats the last, which keeps the warp from diverging.
-      const u32 ahead = smaller(id, active - 1);
-      const u32 own = first + ahead;
-      lane.block_end = launch.block_end(shape, own);
-      const u32 second = own + SweepProposals::offset(stream, step + ahead, shape.stubs - own,
-                                                      shared.random[(step + ahead) % kRandomWords]);
-      lane.move = open.propose({own, second}, shape.far_ends<kMayBeDiagonal>(own, second));
-      lane.accepted = lane.move.template is_accepted_by<kMayBeDiagonal>(open);
-      lane.writes =
-          (lane.accepted | lane.move.template keeps_edges<kMayBeDiagonal>()) != 0 && lane.move.a != lane.move.b;
-      if (lane.writes) shared.for_each_mark(lane.move, [&](u32* mark) { InTeam::set(mark, u32{1} << id); });
+      const ClassSwap& move = lane.move;
+      u32 rivals = shared.lanes(move.w) | shared.lanes(move.r);
+      u32 writers = rivals & (shared.writers(move.a) | shared.writers(move.b));
+      if (kMayBeDiagonal && is_diagonal(id)) {
+        // Another step may see the edge from its other end.
+        writers |=
+            (shared.lanes(move.a) | shared.lanes(move.b)) & (shared.writers(move.w) | shared.writers(move.r));
+        rivals |= diagonal;
+      }
+      lane.rivals = rivals & lane.earlier;
+      return (writers & lane.earlier) != 0;
     });
-    const u32 stale = warp.ballot([&](u32 id) {
-      const ClassSwap& move = lanes[id].move;
-      u32 markers = shared.markers(move.a, move.b, move.w, move.r);
-      // Another step may see a diagonal edge from its other end.
-      if (kMayBeDiagonal && smaller(move.w, move.r) < shape.size)
-        markers |= shared.markers(move.w, move.r, move.a, move.b);
-      return id >= active || (markers & ((u32{1} << id) - 1)) != 0;
-    });
-    const u32 committed = stale == 0 ? kWarpLanes : lowest_one(stale);
+    for (u32 known = 0; known != waiting;) {
+      known = waiting;
+      waiting |= warp.ballot([&](u32 id) { return (lanes[id].rivals & known) != 0; });
+    }
+    pass.waiting = waiting;
+    pass.diagonal = waiting & diagonal;
+  }
+
+  template <bool kMayBeDiagonal, class Open>
+  JDMIX_HD void unmark_and_commit(const Lane& lane, u32 waiting, Shared& shared, const Open& open,
+                                  const ClassShape& shape) const {
+    const ClassSwap& move = lane.move;
+    for (const u32 far_end : {move.w, move.r}) InTeam::clear(&shared.lanes(far_end));
+    for (const u32 owner : {move.a, move.b}) InTeam::clear(&shared.writers(owner));
+    if ((lane.writing & ~waiting) != 0) open.template apply<InTeam, kMayBeDiagonal>(move, lane.accepted);
+    const Outcome outcome =
+        move.outcome<kMayBeDiagonal>(lane.accepted, shape.first_stub + lane.second >= lane.block_end);
+    InTeam::add(&shared.counts[(lane.self & ~waiting) != 0 ? static_cast<u32>(outcome) : kOutcomes], u32{1});
+  }
+
+  template <bool kMayBeDiagonal, class Team, class Lanes, class Open>
+  JDMIX_HD void run_round(const Team& warp, Lanes& lanes, Shared& shared, const RandomStream& stream,
+                          const Open& open, const ClassShape& shape, Pass& pass) const {
     warp.each([&](u32 id) {
-      const Lane& lane = lanes[id];
-      if (lane.writes) shared.for_each_mark(lane.move, [](u32* mark) { InTeam::clear(mark); });
-      if (id >= committed) return;
-      if (lane.writes) open.template apply<InTeam, kMayBeDiagonal>(lane.move, lane.accepted);
-      if (launch.chain.outcomes == nullptr) return;
-      const Outcome outcome = lane.move.template outcome<kMayBeDiagonal>(
-          lane.accepted, shape.first_stub + lane.move.stubs.second >= lane.block_end);
-      InTeam::add(&shared.counts[static_cast<u32>(outcome)][id], u32{1});
+      take_step(lanes[id], id, pass, shared, stream, shape);
+      judge_and_mark<kMayBeDiagonal>(lanes[id], shared, open, shape);
     });
-    return committed;
+    pass.stub = smaller(pass.stub + count_ones(~pass.waiting), pass.end);
+    find_waiting<kMayBeDiagonal>(warp, lanes, shared, shape, pass);
+    warp.each([&](u32 id) { unmark_and_commit<kMayBeDiagonal>(lanes[id], pass.waiting, shared, open, shape); });
   }
 
   template <class Team>
@@ -100,15 +154,22 @@ struct WarpSweeps {
         shared.random[static_cast<u32>(drawn & kStepsPerDraw) + 4 * id + word] = block.word[word];
     };
     const auto sweep = [&](const auto& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
-      for (const u32 end = first + steps; first < end;) {
-        for (; drawn < step + kWarpLanes; drawn += kStepsPerDraw) warp.each(draw);
-        const u32 active = smaller(end - first, kWarpLanes);
-        const u32 committed =
-            first < shape.diagonal_end()
-                ? commit_some<true>(warp, lanes, shared, stream, open, shape, step, first, active)
-                : commit_some<false>(warp, lanes, shared, stream, open, shape, step, first, active);
-        first += committed;
-        step += committed;
+      Pass pass{step - first, first, first + steps};
+      const auto draw_ahead = [&] {
+        // The difference is small, so its low half will do.
+        while (static_cast<u32>(pass.first_step) + pass.stub + kWarpLanes - static_cast<u32>(drawn) - 1 <
+               kRandomWords) {
+          warp.each(draw);
+          drawn += kStepsPerDraw;
+        }
+      };
+      while (pass.stub < smaller(pass.end, shape.diagonal_end()) || pass.diagonal != 0) {
+        draw_ahead();
+        run_round<true>(warp, lanes, shared, stream, open, shape, pass);
+      }
+      while (pass.stub < pass.end || pass.waiting != 0) {
+        draw_ahead();
+        run_round<false>(warp, lanes, shared, stream, open, shape, pass);
       }
     };
     const auto with_form = [&](const ClassShape& shape, const auto& action) {
@@ -117,7 +178,7 @@ struct WarpSweeps {
           action);
     };
     launch.visit_classes<Index>(warp, task, with_form, sweep);
-    launch.chain.record(warp, task.slot, [&](u32 id, u32 kind) { return shared.counts[kind][id]; });
+    launch.chain.record(warp, task.slot, [&](u32 id, u32 kind) { return id == 0 ? shared.counts[kind] : 0; });
   }
 };
 

@@ -26,6 +26,14 @@ JDMIX_HD u32 multiply_high(u32 a, u32 b) { return static_cast<u32>(u64{a} * b >>
 
 JDMIX_HD u32 bit(bool condition) { return condition ? 1 : 0; }
 
+/// The same number. nvcc would otherwise compare two 16-bit values as such, at two more instructions each time.
+JDMIX_HD u32 widened(u32 value) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(value));
+#endif
+  return value;
+}
+
 /// A choice by a flag that is 0 or 1, which the compiler does not turn into a branch.
 JDMIX_HD u32 choose(u32 flag, u32 if_one, u32 if_zero) { return if_zero ^ ((if_one ^ if_zero) & (0 - flag)); }
 

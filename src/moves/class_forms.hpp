@@ -35,9 +35,7 @@ class ClassAsCells {
   [[nodiscard]] JDMIX_HD const Name* stub_address(Offset stub) const { return ends_ + stub; }
 
   [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
-    return {
-        stubs, far_ends, ends_[stubs.first], ends_[stubs.second], ends_[far_ends.first], ends_[far_ends.second],
-        {}};
+    return {stubs, far_ends, end(stubs.first), end(stubs.second), end(far_ends.first), end(far_ends.second), {}};
   }
 
   template <bool kMayBeDiagonal>
@@ -59,6 +57,7 @@ class ClassAsCells {
   /// Not a u8, which the compiler must assume to alias everything.
   enum class Byte : u8 {};
 
+  [[nodiscard]] JDMIX_HD u32 end(Offset index) const { return widened(ends_[index]); }
   [[nodiscard]] JDMIX_HD Byte* bytes() const { return reinterpret_cast<Byte*>(words_); }
   [[nodiscard]] JDMIX_HD PairSet set() const {
     return {0, kForm == ClassForm::kHashSet ? shape_.buckets : PairSet::kBitset};
@@ -147,8 +146,13 @@ class ClassAsLists {
   [[nodiscard]] JDMIX_HD ClassSwap propose(IndexPair stubs, IndexPair far_ends) const {
     const u32 first = places_[stubs.first];
     const u32 second = places_[stubs.second];
-    return {stubs,          far_ends,       first >> shape_.list_shift, second >> shape_.list_shift, lists_[first],
-            lists_[second], {first, second}};
+    return {stubs,
+            far_ends,
+            first >> shape_.list_shift,
+            second >> shape_.list_shift,
+            widened(lists_[first]),
+            widened(lists_[second]),
+            {first, second}};
   }
 
   template <bool kMayBeDiagonal>
