@@ -38,7 +38,8 @@ struct LaneSweeps {
           if (++step % kSteps == 0) block = stream.block(step / kSteps);
           const ClassSwap move = open.propose({first, second}, shape.far_ends<kMayBeDiagonal>(first, second));
           const u32 accepted = move.is_accepted_by<kMayBeDiagonal>(open);
-          open.apply<Alone, kMayBeDiagonal>(move, accepted);
+          // Unlike a plain update, an atomic does not wait for the old word.
+          open.apply<InTeam, kMayBeDiagonal>(move, accepted);
           if (launch.chain.outcomes != nullptr)
             counts.add(move.outcome<kMayBeDiagonal>(accepted, shape.first_stub + second >= block_end));
         }

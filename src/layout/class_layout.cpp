@@ -39,7 +39,8 @@ void choose_form(ClassShape& shape, u64 names, bool is_even, const ClassTuning& 
     shape.form = has_bytes ? ClassForm::kByteMatrix : ClassForm::kBitMatrix;
     edge_words = ceil_div<u64>(cells, has_bytes ? 4 : 32);
   }
-  const u64 words = edge_words + ceil_div<u64>((has_lists ? 1 : 2) * name_bytes * shape.stubs, 4);
+  const u64 names_per_stub = !has_lists && shape.has_other_classes() ? 2 : 1;
+  const u64 words = edge_words + ceil_div<u64>(names_per_stub * name_bytes * shape.stubs, 4);
   if (words > std::numeric_limits<u32>::max()) fail("the edges of one class pass the limit of 16 GiB");
   shape.edge_words = static_cast<u32>(edge_words);
   shape.words = static_cast<u32>(words);

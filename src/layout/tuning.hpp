@@ -30,7 +30,8 @@ struct Tuning {
                              .longest_list = 64,
                              .bitset_cells_per_stub = 1024};
   /// A GPU has little shared memory, and the less a class takes, the more warps run at once.
-  ClassTuning classes_on_gpu{.dense_cells_per_stub = 32, .longest_list = 32, .bitset_cells_per_stub = 192};
+  ClassTuning classes_on_gpu{
+      .small_cells = 8192, .dense_cells_per_stub = 32, .longest_list = 32, .bitset_cells_per_stub = 192};
 };
 
 }  // namespace jdmix

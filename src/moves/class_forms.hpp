@@ -25,7 +25,7 @@ class ClassAsCells {
     share_out_loads(team, shape_.stubs, load, [&](Offset stub, StubTables::Ends ends) {
       const auto [own, far] = ends;
       ends_[stub] = static_cast<Name>(own);
-      ends_[shape_.stubs + stub] = static_cast<Name>(far);
+      if (shape_.has_other_classes()) ends_[shape_.stubs + stub] = static_cast<Name>(far);
       // Each diagonal edge also gets its mirror image, which a matrix never reads but a hash set would keep.
       if (kForm != ClassForm::kHashSet || own < far) insert<typename Team::Access>(cell<false>(own, far));
     });

@@ -38,6 +38,9 @@ struct ClassShape {
   /// The stubs from here on lie in no diagonal block.
   [[nodiscard]] JDMIX_HD u32 diagonal_end() const { return diagonal_begin + 2 * diagonal_edges; }
 
+  /// False if all the edges are diagonal.
+  [[nodiscard]] JDMIX_HD bool has_other_classes() const { return 2 * diagonal_edges < stubs; }
+
   /// The other stub of a diagonal edge. For any other edge, `stubs + stub`.
   [[nodiscard]] JDMIX_HD u32 far_end(u32 stub) const {
     const u32 twin = stub - diagonal_begin < diagonal_edges ? stub + diagonal_edges : stub - diagonal_edges;
@@ -90,9 +93,8 @@ struct ClassSwap {
 
   template <bool kMayBeDiagonal = true>
   [[nodiscard]] JDMIX_HD Outcome outcome(u32 accepted, bool between_blocks) const {
-    const Outcome refusal = kMayBeDiagonal && makes_loop() != 0 ? Outcome::kLoop : Outcome::kEdgeExists;
-    const Outcome idle = (bit(a == b) | keeps_edges<kMayBeDiagonal>()) != 0 ? Outcome::kSameVertex : refusal;
-    return accepted != 0 ? accepted_as(between_blocks) : idle;
+    return outcome_of(accepted != 0, between_blocks, (bit(a == b) | keeps_edges<kMayBeDiagonal>()) != 0,
+                      kMayBeDiagonal && makes_loop() != 0, true);
   }
 };
 

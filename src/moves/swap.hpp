@@ -9,9 +9,16 @@ namespace jdmix {
 enum class Outcome : u8 { kWithinBlock, kBetweenBlocks, kSameVertex, kLoop, kEdgeExists, kBalance };
 inline constexpr u32 kOutcomes = 6;
 
-JDMIX_HD Outcome accepted_as(bool between_blocks) {
-  return between_blocks ? Outcome::kBetweenBlocks : Outcome::kWithinBlock;
+/// A refusal is named by the first cause that fits. Choices, not branches, so that a loop over it vectorises.
+JDMIX_HD Outcome outcome_of(bool is_legal, bool between_blocks, bool is_neutral, bool makes_loop,
+                            bool keeps_balance) {
+  const Outcome of_sets = keeps_balance ? Outcome::kEdgeExists : Outcome::kBalance;
+  const Outcome of_change = makes_loop ? Outcome::kLoop : of_sets;
+  const Outcome refusal = is_neutral ? Outcome::kSameVertex : of_change;
+  const Outcome acceptance = between_blocks ? Outcome::kBetweenBlocks : Outcome::kWithinBlock;
+  return is_legal ? acceptance : refusal;
 }
+
 JDMIX_HD bool is_accepted(Outcome outcome) { return outcome <= Outcome::kBetweenBlocks; }
 
 /// A neutral swap does too, or else the order of the stubs would become a slow hidden variable of a sweep.
@@ -104,16 +111,16 @@ struct Replica {
     return gives & !is_full;
   }
 
-  [[nodiscard]] JDMIX_HD Outcome judge(const Move& move) const {
-    if (move.neutral) return Outcome::kSameVertex;
-    if (move.makes_loop) return Outcome::kLoop;
-    if constexpr (kBalanced) {
-      if (!keeps_balance(move)) return Outcome::kBalance;
-    }
+  [[nodiscard]] JDMIX_HD bool repeats_an_edge(const Move& move) const {
     const bool first_exists = move.edges[0].contains(words, move.new_edge[0]);
     const bool second_exists = move.edges[1].contains(words, move.new_edge[1]);
-    if (first_exists | second_exists) return Outcome::kEdgeExists;
-    return accepted_as(move.between_blocks);
+    return first_exists | second_exists;
+  }
+
+  [[nodiscard]] JDMIX_HD Outcome judge(const Move& move) const {
+    const bool needs_edge_sets = !move.neutral && !move.makes_loop && (!kBalanced || keeps_balance(move));
+    return outcome_of(needs_edge_sets && !repeats_an_edge(move), move.between_blocks, move.neutral,
+                      move.makes_loop, needs_edge_sets);
   }
 
   /// True if `apply` writes to the replica.
