@@ -14,12 +14,12 @@ template <class Name>
 JDMIX_HD bool either_list_holds(const Name* first, Name x, const Name* second, Name y, u32 length) {
 #ifdef JDMIX_ROUTINES
   const simd::CappedTag<Name, kListOverreadBytes / sizeof(Name)> tag;
-  auto found = simd::FirstN(tag, 0);
-  usize at = 0;
-  do {
-    found = simd::Or(found, simd::Or(simd::Eq(simd::LoadU(tag, first + at), simd::Set(tag, x)),
-                                     simd::Eq(simd::LoadU(tag, second + at), simd::Set(tag, y))));
-  } while ((at += simd::Lanes(tag)) < length);
+  const auto matches = [&](usize at) __attribute__((always_inline)) {
+    return simd::Or(simd::Eq(simd::LoadU(tag, first + at), simd::Set(tag, x)),
+                    simd::Eq(simd::LoadU(tag, second + at), simd::Set(tag, y)));
+  };
+  auto found = matches(0);
+  for (usize at = simd::Lanes(tag); at < length; at += simd::Lanes(tag)) found = simd::Or(found, matches(at));
   return !simd::AllFalse(tag, simd::And(found, simd::FirstN(tag, smaller<usize>(length, simd::Lanes(tag)))));
 #else
   const u32 bytes = length * sizeof(Name);
