@@ -19,11 +19,13 @@ from numpy.typing import NDArray
 Edges = NDArray[np.int64]
 
 
-def parser_for(description: str | None) -> argparse.ArgumentParser:
+def parser_for(description: str | None, *, takes_graphs: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
         "--jdmix", default=Path(__file__).parents[1] / "build" / "jdmix", help="the command to time"
     )
+    if not takes_graphs:
+        return parser
     parser.add_argument("--graphs", type=Path, help="a folder of NAME.edges.gz files (default: generated graphs)")
     parser.add_argument("--only", help="names of graphs, with commas between them")
     return parser

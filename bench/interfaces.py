@@ -27,14 +27,22 @@ def with_hub() -> Edges:
     return np.concatenate([edges_of(igraph.Graph.Barabasi(200_000, 2)), spokes])
 
 
+def nested() -> Edges:
+    """As in networks of trade, two vertices are the more likely to be joined the heavier both are."""
+    weights = RANDOM.lognormal(0, 1.5, 540)
+    return np.argwhere(np.triu(RANDOM.random((540, 540)) < np.outer(weights, weights), 1))
+
+
 def kinds(command: Path, folder: Path) -> Rows:
-    """Each is a job of about ten million edges, or of ten million samples."""
+    """Most are jobs of about ten million edges, or of ten million samples."""
     sides = write_edges(folder / "sides.txt", np.column_stack([np.arange(40_000), np.arange(40_000) % 2]))
     ramp = np.arange(3000)
     cases: dict[str, tuple[Callable[[], Edges], int, list[object]]] = {
         "random regular": (lambda: edges_of(igraph.Graph.K_Regular(20_000, 10)), 100, []),
         "grid": (lambda: edges_of(igraph.Graph.Lattice([224, 224], circular=False)), 100, []),
         "70% full": (lambda: edges_of(igraph.Graph.Erdos_Renyi(535, 0.7)), 100, []),
+        "99% full": (lambda: edges_of(igraph.Graph.Erdos_Renyi(450, 0.99)), 10, []),
+        "nested": (nested, 100, []),
         "bipartite, with colours": (lambda: 2 * random_edges(20_000, 100_000) + [0, 1], 100, ["--colors", sides]),
         "hub of degree 100,000": (with_hub, 20, []),
         "3,000 classes": (
@@ -129,9 +137,26 @@ def calls(command: Path, folder: Path, edges: Edges) -> Rows:
             for ranks in "12"
         )
         yield ["command: two MPI ranks", one / two, "times one"]
-    sample = jdmix.sample(source, 1, space="balanced")[0]
-    for convert in (sample.to_scipy, sample.to_igraph, sample.to_networkx):
-        yield [f"Python: {convert.__name__}", len(edges) / best_seconds(convert) / 1e6, "M edges/s"]
+    # With no steps to make, the command is as fast as its writing, which a GPU would wait for.
+    size, sample_size = 2**31, len(edges) * (4 if edges.max() < 2**16 else 8)
+    seconds = min(
+        run_sample(command, path, "--space", "all", "--steps", 0, "-n", size // sample_size)[0] for _ in range(3)
+    )
+    yield ["command: writing", size / seconds / 1e9, "GB/s"]
+    dd = [
+        "dd",
+        "if=/dev/zero",
+        f"of={folder / 'zeros'}",
+        "bs=8M",
+        f"count={size >> 23}",
+        "conv=fdatasync",
+        "status=none",
+    ]
+    yield [
+        "dd: writing",
+        size / min(best_seconds(partial(subprocess.run, dd, check=True)) for _ in range(3)) / 1e9,
+        "GB/s",
+    ]
     yield ["Python: compare, 1,000 samples", best_seconds(partial(jdmix.compare, source, 1000, device="cpu")), "s"]
 
 
