@@ -84,7 +84,7 @@ def seconds_of_calls(command: Path, edges: Edges) -> dict[str, tuple[float, int]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         return {
-            title: (best_seconds(call, budget=0.3), graphs)
+            title: (best_seconds(call, budget=2), graphs)
             for calls in (commands(command, folder, edges), python_calls(folder, edges))
             for title, call, graphs in calls
         }

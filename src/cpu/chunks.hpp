@@ -26,8 +26,8 @@ JDMIX_HD void in_batches(usize begin, usize end, const Body& body) {
 struct Chunk {
   static constexpr u32 kLookAhead = 8;
 
-  u32 first[kChunkSteps + 3 * kLookAhead];
-  u32 second[kChunkSteps + 3 * kLookAhead];
+  u32 first[kChunkSteps + 4 * kLookAhead];
+  u32 second[kChunkSteps + 4 * kLookAhead];
 
   JDMIX_HD StubPair operator[](u32 index) const { return {first[index], second[index]}; }
 };
@@ -55,6 +55,16 @@ JDMIX_HD void draw_sweep(const ChainTables& tables, const RandomStream& stream, 
   }
 }
 
+/// A swap's second stub depends on the class of its first. In a short loop, the cache misses of many steps
+/// overlap.
+JDMIX_HD void fetch_classes(const StubTables& tables, const u32* words, usize count) {
+  for (usize step = 0; step < count; ++step) {
+    const u32 side = tables.side_of[multiply_high(words[2 * step], tables.stub_count)];
+    __builtin_prefetch(tables.sides + side);
+    __builtin_prefetch(tables.side_classes + side);
+  }
+}
+
 /// Draws the steps from `begin` on, which must lie within one aligned chunk.
 template <class Proposals>
 JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, Proposals& proposals, u64 begin,
@@ -72,6 +82,8 @@ JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, 
   if constexpr (std::is_same_v<Proposals, SweepProposals>) {
     return draw_sweep(tables, stream, proposals, begin, count, words + skipped, chunk);
   }
+  if constexpr (std::is_same_v<Proposals, SwapProposals>)
+    fetch_classes(tables.stubs, words + usize{2} * skipped, count);
   for (u32 index = 0; index < count; ++index) {
     const u32* block = words + usize{4} * ((skipped + index) / kSteps);
     const StubPair pair =
@@ -92,7 +104,7 @@ JDMIX_HD void for_each_chunk(const ChainTables& tables, RandomStream stream, Ste
     if (step % (u64{kChunkSteps} << 8) == 0) throw_if_stopped(stop);
     const auto count = static_cast<u32>(smaller(range.end - step, kChunkSteps - step % kChunkSteps));
     draw_chunk(tables, stream, proposals, step, count, pairs);
-    for (u32 at = count; at < count + 3 * Chunk::kLookAhead; ++at) pairs.first[at] = pairs.second[at] = 0;
+    for (u32 at = count; at < count + 4 * Chunk::kLookAhead; ++at) pairs.first[at] = pairs.second[at] = 0;
     make_steps(pairs, count, outcomes);
     for (u32 kind = 0; kind < kOutcomes; ++kind) {
       u16 seen = 0;
