@@ -156,9 +156,8 @@ struct WarpSweeps {
     const auto sweep = [&](const auto& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
       Pass pass{step - first, first, first + steps};
       const auto draw_ahead = [&] {
-        // The difference is small, so its low half will do.
-        while (static_cast<u32>(pass.first_step) + pass.stub + kWarpLanes - static_cast<u32>(drawn) - 1 <
-               kRandomWords) {
+        // The lead is small, so its low half will do.
+        while (static_cast<int>(static_cast<u32>(drawn - pass.first_step) - pass.stub) < int{kWarpLanes}) {
           warp.each(draw);
           drawn += kStepsPerDraw;
         }

@@ -27,6 +27,11 @@ struct Block {
   [[nodiscard]] bool diagonal() const { return a == b; }
   /// The edge ends that this block has in one of its classes.
   [[nodiscard]] std::uint32_t stubs() const { return diagonal() ? 2 * edges : edges; }
+  /// The pairs of vertices that an edge of this block could join.
+  [[nodiscard]] std::uint64_t pairs(const std::vector<VertexClass>& classes) const {
+    const std::uint64_t size = classes[a].size;
+    return diagonal() ? size * (size - 1) / 2 : size * classes[b].size;
+  }
   friend bool operator==(const Block&, const Block&) = default;
 };
 
@@ -61,8 +66,7 @@ class Jdm {
   [[nodiscard]] std::uint64_t vertex_count() const;
   [[nodiscard]] std::uint64_t edge_count() const;
 
-  /// The pairs of vertices that an edge of this block could join.
-  [[nodiscard]] std::uint64_t pairs(const Block& block) const;
+  [[nodiscard]] std::uint64_t pairs(const Block& block) const { return block.pairs(classes_); }
   /// True if every block is complete, which is the only way to have a single realization.
   [[nodiscard]] bool has_one_realization() const;
   /// The mean number of edges that a uniform realization, of either space, shares with a fixed one.

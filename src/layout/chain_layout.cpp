@@ -135,12 +135,14 @@ void ChainLayout::schedule_sweeps_by_class(std::span<const u32> class_sweeps) {
   }
 }
 
+std::vector<u32> ChainLayout::single_sweeps() const {
+  std::vector<u32> sweeps(stubs.classes.size());
+  for (u32 index = 0; index < sweeps.size(); ++index) sweeps[index] = bit(can_move(index));
+  return sweeps;
+}
+
 void ChainLayout::schedule(Method method) {
-  if (method == Method::kSweep) {
-    std::vector<u32> once(stubs.classes.size());
-    for (u32 index = 0; index < once.size(); ++index) once[index] = bit(can_move(index));
-    return schedule_sweeps(once);
-  }
+  if (method == Method::kSweep) return schedule_sweeps(single_sweeps());
   classes = {};
   schedule_ = Schedule::kSwap;
   if (method == Method::kPaper) schedule_paper();

@@ -34,6 +34,8 @@ class ChainLayout {
   [[nodiscard]] bool can_move(u32 class_index) const {
     return stubs.classes[class_index].size > 1 && stubs.free_stubs[class_index] > 0;
   }
+  /// By class: one sweep if it can move, and else none.
+  [[nodiscard]] std::vector<u32> single_sweeps() const;
   /// The steps in one pass through a schedule of sweeps.
   [[nodiscard]] u64 period() const { return runs_.empty() ? 0 : runs_.back().end_step; }
   /// True if the schedule has no step to offer.

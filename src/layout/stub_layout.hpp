@@ -28,9 +28,7 @@ struct StubLayout {
   /// The sides of a block that differ in their class: one for a diagonal block, else two.
   [[nodiscard]] u32 distinct_sides(u32 block) const { return blocks[block].diagonal() ? 1 : 2; }
   [[nodiscard]] u32 class_of(u32 side) const { return side_classes[side].class_index; }
-  [[nodiscard]] bool is_complete(const Block& block) const {
-    return block.stubs() == u64{classes[block.a].size} * (classes[block.b].size - bit(block.diagonal()));
-  }
+  [[nodiscard]] bool is_complete(const Block& block) const { return block.edges == block.pairs(classes); }
 
   /// The owner of each stub, for edges in the form of `Partition::local_edges`, and back.
   [[nodiscard]] std::vector<u32> owners_of(std::span<const Edge> local_edges) const;

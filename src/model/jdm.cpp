@@ -118,11 +118,6 @@ u64 Jdm::edge_count() const {
   return count;
 }
 
-u64 Jdm::pairs(const Block& block) const {
-  const u64 size = classes_[block.a].size;
-  return block.diagonal() ? size * (size - 1) / 2 : size * classes_[block.b].size;
-}
-
 bool Jdm::has_one_realization() const {
   return std::ranges::all_of(blocks_, [&](const Block& block) { return block.edges == pairs(block); });
 }

@@ -155,8 +155,7 @@ void require_affordable(const StubLayout& stubs, std::span<const double> times, 
 std::vector<double> run_pilot(ChainLayout& layout, const std::vector<u32>& start, u64 seed, double relaxations,
                               u32 threads, Monitor& monitor) {
   const usize classes = layout.stubs.classes.size();
-  std::vector<u32> once(classes);
-  for (u32 group = 0; group < classes; ++group) once[group] = layout.can_move(group) ? 1 : 0;
+  const std::vector<u32> once = layout.single_sweeps();
   if (std::ranges::count(once, 1) == 0) return std::vector<double>(classes);
 
   Pilot pilot(layout, start, seed);

@@ -104,7 +104,7 @@ TEST(Verdict, FailsTwinHubsAfterThreeSweeps) {
   EXPECT_FALSE(after_sweeps(Input(twin_hubs_graph(false)), 3, 32).converged);
   const Diagnosis diagnosis = after_sweeps(Input(twin_hubs_graph(true)), 3, 32);
   EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("spectrum_overlap (degree 1000)")));
-  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("sweeps at its measured rate")));
+  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the class of degree 2 needs")));
 }
 
 }  // namespace

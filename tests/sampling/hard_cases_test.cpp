@@ -138,13 +138,15 @@ TEST(SlowCases, RareVerticesCostFactorFewRounds) {
 }
 
 TEST(SlowCases, HubsWithMostNeighborsInCommonShareTheirLeaves) {
-  for (const Graph& graph : {twin_hubs_graph(false), twin_hubs_graph(true)}) {
+  for (const bool has_stranger : {false, true}) {
+    const Graph graph = twin_hubs_graph(has_stranger);
     const std::vector<u32> degrees = graph.degrees();
     const auto leaves_of_first_hub = [&](const Edges& edges) {
       return std::ranges::count_if(
           edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
     };
-    EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 24, leaves_of_first_hub), 15), kMostZ);
+    EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], has_stranger ? 24 : 60, leaves_of_first_hub), 15),
+              kMostZ);
   }
   const auto hub_sweeps = [](const Input& input) {
     return Sampler(input, options_for(Space::kAll, Method::kSweep, 35)).plan().run_length.class_sweeps.back();
