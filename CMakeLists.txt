@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(jdmix VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Random graphs with a given joint degree matrix")
+project(jdmix VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Random graphs with a given joint degree matrix")
 
 option(JDMIX_CUDA "Build the CUDA executors if a toolkit is found" ON)
 option(JDMIX_MPI "Let the command share its work among MPI ranks if MPI is found" ON)
@@ -37,8 +37,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-  src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/sampling/*.cpp src/analysis/*.cpp src/analysis/*/*.cpp
-  src/io/*.cpp src/io/*/*.cpp)
+  src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/mixing/*.cpp src/sampling/*.cpp
+  src/analysis/*.cpp src/analysis/*/*.cpp src/io/*.cpp src/io/*/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/routines.cpp$")
 add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)
