@@ -1,4 +1,4 @@
-// Rates through the C++ API on one device, without reading, the pilot or files.
+// Rates through the C++ API on one device, without reading, planning or files.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>

@@ -32,7 +32,7 @@ struct ClassLaunch {
   JDMIX_HD void visit_classes(const Team& team, Task task, const WithForm& with_form, const Sweep& sweep) const {
     if (task.range.begin == task.range.end) return;
     const ChainTables& tables = chain.tables;
-    auto* owner = reinterpret_cast<Index*>(chain.state_of(task.slot) + tables.set_words);
+    auto* owner = tables.owners<Index>(chain.state_of(task.slot));
     SweepProposals schedule(tables, task.range.begin);
     u32 stub = schedule.stub_of(tables, task.range.begin);
     for (u64 step = task.range.begin; step < task.range.end;) {
@@ -41,7 +41,8 @@ struct ClassLaunch {
         open.open(team, tables.classes, owner);
         while (step < task.range.end && stub - shape.first_stub < shape.stubs) {
           const u32 first = stub - shape.first_stub;
-          const auto steps = static_cast<u32>(smaller<u64>(shape.stubs - first, task.range.end - step));
+          const u64 left = smaller(schedule.run_left(step), task.range.end - step);
+          const auto steps = static_cast<u32>(smaller<u64>(shape.stubs - first, left));
           sweep(open, shape, step, first, steps);
           stub = schedule.stub_of(tables, step += steps);
         }

@@ -116,9 +116,9 @@ class ClassTiers {
     const ChainTables tables = layout_.tables(OnHost());
     SweepProposals schedule(tables, range.begin);
     for (u64 step = range.begin; step < range.end;) {
-      const auto [stub, choices] = schedule.place_of(tables, step);
-      const StepRange steps{step, std::min(step + choices, range.end)};
-      visit(layout_.stubs.class_of(layout_.stubs.side_of[stub]), steps);
+      const SweepProposals::Place place = schedule.place_of(tables, step);
+      const StepRange steps{step, std::min(step + place.steps, range.end)};
+      visit(layout_.stubs.class_of(layout_.stubs.side_of[place.stub]), steps);
       step = steps.end;
     }
   }

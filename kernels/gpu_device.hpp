@@ -60,7 +60,7 @@ class GpuDevice final : public Device {
  private:
   [[nodiscard]] u64 executor_bytes(u64 slots) const {
     const u64 words = tables_.chain.state_words + tables_.tiers.spill_words() + tables_.statistics.scratch_words +
-                      2 * u64{tables_.statistics.tally_count};
+                      2 * u64{tables_.statistics.tally_count} + job_.chain_layout().other_scratch_words();
     const u64 chain = slots * (sizeof(u32) * words + sizeof(Counters) + sizeof(StepRange));
     return job_.chain
                ? chain

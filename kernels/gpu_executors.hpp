@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu_workspace.hpp"
+#include "trade_kernels.hpp"
 
 namespace jdmix {
 
@@ -12,7 +13,9 @@ class GpuChainExecutor final : public ChainExecutor {
         tables_(tables),
         space_(job, gpu, tables, slots),
         outcomes_(space_.template allocate<u64>(u64{slots} * kOutcomes)),
-        ranges_(space_.template allocate<StepRange>(slots)) {}
+        ranges_(space_.template allocate<StepRange>(slots)),
+        scratch_words_(job.chain->other_scratch_words()),
+        scratch_(space_.template allocate<u32>(slots * scratch_words_)) {}
 
   void load(u32 first_slot, u32 count, const std::vector<u32>& state) override {
     space_.stream.upload(space_.state_of(first_slot), state.data(), state.size() * sizeof(u32));
@@ -58,10 +61,38 @@ class GpuChainExecutor final : public ChainExecutor {
     space_.stream.wait();
   }
 
+  void trade(u64 first_replica, u32 count, const TradeRounds& rounds, const std::stop_token& stop) override {
+    const ChainLaunch launch = space_.chain_launch(first_replica, count, Purpose::kClassTrade);
+    with_index_type(tables_.chain.wide, [&]<class Index>(Index) {
+      using Kernel = TradeClass<Index>;
+      const auto run_stage = [&](Kernel::Stage stage, u32 round) {
+        space_.stream.for_each_team(
+            count, Kernel::kMostThreads,
+            Kernel{launch, rounds.shape, scratch_.get(), scratch_words_, rounds.step_of(round), stage});
+        space_.stream.wait();
+        throw_if_stopped(stop);
+      };
+      run_stage(Kernel::Stage::kOpen, 0);
+      for (u32 round = 0; round < rounds.count; ++round) run_stage(Kernel::Stage::kRound, round);
+      run_stage(Kernel::Stage::kClose, rounds.count - 1);
+    });
+    space_.refill_edge_sets(launch, count);
+  }
+
+  void relabel(u64 first_replica, u32 count) override {
+    const ChainLaunch launch = space_.chain_launch(first_replica, count, Purpose::kRelabelling);
+    with_index_type(tables_.chain.wide, [&]<class Index>(Index) {
+      space_.stream.for_each_team(count, Relabel<Index>::kMostThreads,
+                                  Relabel<Index>{launch, scratch_.get(), scratch_words_});
+    });
+  }
+
   const GpuTables<Gpu>& tables_;
   GpuWorkspace<Gpu> space_;
   std::shared_ptr<u64> outcomes_;
   std::shared_ptr<StepRange> ranges_;
+  u64 scratch_words_;
+  std::shared_ptr<u32> scratch_;
 };
 
 template <class Gpu>

@@ -47,6 +47,8 @@ struct Comparison {
   bool hub = false;
   Jdm jdm;
   std::vector<NullTest> statistics;
+  /// Empty unless the run length was set by hand, and is shorter than the margins ask.
+  std::string warning{};
 };
 
 /// Without `options.statistics` it takes all but `four_cycles` and `overlap`.

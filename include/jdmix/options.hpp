@@ -46,9 +46,12 @@ struct Options {
 
 /// How long each replica runs.
 struct RunLength {
-  Steps steps = 0;  ///< Proposals; steps of Definition 2 for `paper`; swaps within blocks for `factor`.
-  std::vector<std::uint32_t> class_sweeps;  ///< For an automatic `sweep`: the sweeps of each class.
-  std::uint32_t trade_rounds = 0;           ///< For `factor`: the most that any class gets.
+  /// Proposals, and the trades of an automatic `sweep`; steps of Definition 2 for `paper`; swaps within blocks for
+  /// `factor`.
+  Steps steps = 0;
+  std::vector<std::uint32_t>
+      class_sweeps;                ///< For an automatic `sweep`: the most that any stub of each class gets.
+  std::uint32_t trade_rounds = 0;  ///< The most that any class gets.
   bool automatic = true;
 
   friend bool operator==(const RunLength&, const RunLength&) = default;

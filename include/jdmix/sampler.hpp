@@ -73,7 +73,8 @@ struct RunSummary {
 /// Makes independent, uniform samples of the graphs that have the input's JDM.
 class Sampler {
  public:
-  /// Chooses the run length, for a chain by a short pilot on the CPU, unless `known` gives that of an earlier run.
+  /// Chooses the run length from the input's margins, unless `known` gives that of an earlier run. For an
+  /// automatic `sweep` in the space `all`, that run must have had this input and tolerance.
   Sampler(const Input& input, const Options& options, const Observer& observer = {},
           const std::optional<RunLength>& known = std::nullopt);
 

@@ -6,6 +6,7 @@
 
 #include "analysis/measuring.hpp"
 #include "sampling/hub.hpp"
+#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 #include "support/machine.hpp"
 
@@ -66,7 +67,7 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
   const bool uses_hub = settings.hub && resolve(chosen).method != Method::kFactor;
   if (settings.hub && !uses_hub) monitor.note("factor starts from no observed graph, so it needs no hub");
   const auto prepared = std::make_shared<const Sampler::Prepared>(
-      uses_hub ? prepare_from_hub(input, chosen, monitor) : prepare(input, chosen, std::nullopt, monitor));
+      uses_hub ? prepare_from_hub(input, chosen, monitor) : prepare(input, chosen, monitor));
   monitor.note(describe(*prepared));
 
   const auto& names = prepared->job.statistics->columns();
@@ -89,6 +90,13 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
   if (cluster.size > 1) gather(columns, cluster);
 
   Comparison result{prepared->plan, summary.device, settings.samples, uses_hub, input.jdm(), {}};
+  if (const auto shortfall = shortfall_of(input.jdm(), result.plan)) {
+    result.warning =
+        fmt::format("the chain is too short, so {}: {}. Leave the length to jdmix, or make it that long",
+                    uses_hub ? "p is valid but may be too large, and the mean and z may be wrong"
+                             : "p, z and the mean may be wrong",
+                    *shortfall);
+  }
   const std::vector<double> observed = measure_graph(prepared->job, observed_edges);
   const auto untestable = statistics_with(Statistic::Use::kUntestable);
   for (usize index = 0; index < names.size(); ++index) {

@@ -28,6 +28,7 @@ struct Chunk {
 
   u32 first[kChunkSteps + 4 * kLookAhead];
   u32 second[kChunkSteps + 4 * kLookAhead];
+  u16 pass_end[kChunkSteps];  ///< For a sweep, at the first step of the chunk and of each pass in it.
 
   JDMIX_HD StubPair operator[](u32 index) const { return {first[index], second[index]}; }
 };
@@ -38,7 +39,8 @@ JDMIX_HD void draw_sweep(const ChainTables& tables, const RandomStream& stream, 
   u32 choices[kChunkSteps + kBatch];
   for (usize done = 0; done < count;) {
     const SweepProposals::Place place = proposals.place_of(tables, begin + done);
-    const auto length = static_cast<u32>(smaller<usize>(place.choices, count - done));
+    const auto length = static_cast<u32>(smaller<usize>(place.steps, count - done));
+    chunk.pass_end[done] = static_cast<u16>(done + length);
     in_batches(done, done + length, [&](usize at) {
       chunk.first[at] = place.stub + static_cast<u32>(at - done);
       choices[at] = place.choices - static_cast<u32>(at - done);
@@ -110,12 +112,6 @@ JDMIX_HD void for_each_chunk(const ChainTables& tables, RandomStream stream, Ste
       u16 seen = 0;
       for (u32 index = 0; index < count; ++index) seen += outcomes[index] == static_cast<Outcome>(kind) ? 1 : 0;
       tally.outcomes[kind] += seen;
-    }
-    for (u32 index = 0; tally.by_side != nullptr && index < count; ++index) {
-      const u32 accepted = is_accepted(outcomes[index]) ? 1 : 0;
-      const u32 between = outcomes[index] == Outcome::kBetweenBlocks ? 1 : 0;
-      tally.by_side[2 * usize{tables.stubs.side_of[pairs[index].first]} + between] += accepted;
-      tally.by_side[2 * usize{tables.stubs.side_of[pairs[index].second]} + between] += accepted;
     }
     step += count;
   }

@@ -69,11 +69,11 @@ template <class Index>
 class ClassSweeper {
  public:
   ClassSweeper(const ChainTables& tables, u32* state, u32* scratch)
-      : tables_(tables), owner_(reinterpret_cast<Index*>(state + tables.set_words)), scratch_(scratch) {}
+      : tables_(tables), owner_(tables.owners<Index>(state)), scratch_(scratch) {}
 
   __attribute__((flatten)) void operator()(const Chunk& __restrict chunk, u32 count,
                                            Outcome* __restrict outcomes) {
-    for (usize done = 0; done < count;) done = step_within_class(chunk, done, count);
+    for (usize done = 0; done < count;) done = make_pass(chunk, done);
     for (usize at = 0; at < count; ++at) {
       const ClassSwap move{{}, {}, steps_.a[at], steps_.b[at], steps_.w[at], steps_.r[at], {}};
       outcomes[at] = move.outcome(steps_.accepted[at], chunk.second[at] >= steps_.block_end[at]);
@@ -92,13 +92,13 @@ class ClassSweeper {
   }
 
  private:
-  /// Makes the steps from `begin` to the end of the class or the chunk, and returns that end.
-  usize step_within_class(const Chunk& __restrict chunk, usize begin, usize count) {
+  /// Makes the steps from `begin` to the end of the pass or the chunk, and returns that end.
+  usize make_pass(const Chunk& __restrict chunk, usize begin) {
     constexpr u32 kCachedClassWords = 1 << 13;
     if (const ClassShape* next = &tables_.shape_of(chunk.first[begin]); next != opened_) switch_to(next);
     const ClassShape shape = *opened_;
     const u32 first = chunk.first[begin] - shape.first_stub;
-    const auto end = smaller<usize>(begin + shape.stubs - first, count);
+    const usize end = chunk.pass_end[begin];
     const auto mixed = smaller<usize>(begin + shape.diagonal_end() - smaller(first, shape.diagonal_end()), end);
     const u32* __restrict block_end = tables_.classes.block_end + chunk.first[begin];
     in_batches(begin, end, [&](usize at) {

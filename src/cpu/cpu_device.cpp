@@ -73,7 +73,7 @@ class CpuDevice final : public Device {
       scratch += row_scratch_words(*job_.factor, slots > 1 ? routines_.lanes : 1) +
                  job_.factor->block_chain().state_words();
     }
-    scratch += job_.chain_layout().open_class_words();
+    scratch += job_.chain_layout().scratch_words();
     return slots * slot_bytes + sizeof(u32) * scratch;
   }
 

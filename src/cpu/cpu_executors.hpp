@@ -12,7 +12,7 @@ class CpuChainExecutor final : public ChainExecutor {
         routines_(routines),
         tables_(job.chain->tables(OnHost())),
         states_(slots * tables_.state_words),
-        scratch_(job.chain->open_class_words()),
+        scratch_(job.chain->scratch_words()),
         outlet_(job, states_.data() + tables_.set_words, tables_.state_words) {}
 
   void measure(u32 count) override { outlet_.measure(count); }
@@ -39,6 +39,20 @@ class CpuChainExecutor final : public ChainExecutor {
       u32* scratch = job_.chain->opens_classes(ranges[slot].size()) ? scratch_.data() : nullptr;
       routines_.run_chain(tables_, state_of(slot), scratch, {job_.seed, first_replica + slot, Purpose::kChain},
                           ranges[slot], tallies_[slot], stop);
+    }
+  }
+
+  void trade(u64 first_replica, u32 count, const TradeRounds& rounds, const std::stop_token& stop) override {
+    for (u32 slot = 0; slot < count; ++slot) {
+      routines_.trade_class(tables_, state_of(slot), scratch_.data(),
+                            {job_.seed, first_replica + slot, Purpose::kClassTrade}, rounds, stop);
+    }
+  }
+
+  void relabel(u64 first_replica, u32 count) override {
+    for (u32 slot = 0; slot < count; ++slot) {
+      routines_.relabel(tables_, state_of(slot), scratch_.data(),
+                        {job_.seed, first_replica + slot, Purpose::kRelabelling});
     }
   }
 

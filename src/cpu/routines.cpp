@@ -23,6 +23,27 @@ void run_chain(const ChainTables& tables, u32* state, u32* scratch, RandomStream
   }
 }
 
+__attribute__((flatten)) void trade_class(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
+                                          const TradeRounds& rounds, const std::stop_token& stop) {
+  with_index_type(tables.wide, [&]<class Index>(Index) {
+    const ClassTrader trader(rounds.shape, tables.traded_blocks, tables.classes, tables.owners<Index>(state),
+                             scratch);
+    trader.open(SoloTeam());
+    for (u32 round = 0; round < rounds.count; ++round) {
+      throw_if_stopped(stop);
+      trader.trade_round(stream, rounds.step_of(round));
+    }
+    trader.close(SoloTeam(), stream, rounds.step_of(rounds.count - 1));
+    fill_edge_sets<Index>(SoloTeam(), tables, state);
+  });
+}
+
+__attribute__((flatten)) void relabel(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream) {
+  with_index_type(tables.wide, [&]<class Index>(Index) {
+    tables.relabelling(SoloTeam(), stream, tables.owners<Index>(state), scratch);
+  });
+}
+
 void sample_matrices(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop) {
   for (u32 index = 0; index < tables.matrix_count; ++index) {
     if (group.count == 1 || tables.matrices[index].is_shuffled) {
@@ -36,6 +57,6 @@ void sample_matrices(const FactorTables& tables, const LaneGroup& group, const s
 
 }  // namespace
 
-Routines JDMIX_ROUTINES() { return {kInstructionSet, kLanes, run_chain, sample_matrices}; }
+Routines JDMIX_ROUTINES() { return {kInstructionSet, kLanes, run_chain, trade_class, relabel, sample_matrices}; }
 
 }  // namespace jdmix

@@ -11,8 +11,6 @@ namespace jdmix {
 /// What `run_chain` counts.
 struct ChainTally {
   u64 outcomes[kOutcomes] = {};
-  /// If not null, the accepted swaps that touched side s: within a block at 2s, between blocks at 2s + 1.
-  u64* by_side = nullptr;
 
   [[nodiscard]] Counters counters() const {
     return {outcomes[0], outcomes[1], outcomes[2], outcomes[3], outcomes[4], outcomes[5]};
@@ -37,6 +35,9 @@ struct Routines {
   /// The steps are made on open classes if `scratch` is not null.
   void (*run_chain)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream, StepRange range,
                     ChainTally& tally, const std::stop_token& stop);
+  void (*trade_class)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
+                      const TradeRounds& rounds, const std::stop_token& stop);
+  void (*relabel)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream);
   /// Samples the auxiliary matrices, and lists their heavy vertices in the work arrays.
   void (*sample_matrices)(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop);
 };

@@ -33,6 +33,30 @@ ChainLayout::ChainLayout(const Jdm& jdm, Space space, const Tuning& tuning, Step
     : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning), edge_set_needs(jdm, space, stepping), space,
                   tuning, stepping) {}
 
+ChainLayout::ChainLayout(const Jdm& jdm, const Itinerary& itinerary, const Tuning& tuning, Stepping stepping)
+    : ChainLayout(StubLayout(jdm.classes(), jdm.blocks(), tuning, itinerary.side_passes),
+                  edge_set_needs(jdm, Space::kAll, stepping), Space::kAll, tuning, stepping) {
+  for (const auto [index, trade_rounds, first_pass, pass_stride] : itinerary.visits) {
+    if (trade_rounds > 0) trades.append(stubs, classes, index, trade_rounds, period());
+    const auto swept = std::span(stubs.side_of).subspan(stubs.first_swept_stub(index), stubs.swept_stubs[index]);
+    for (u32 pass = first_pass; pass < itinerary.class_passes[index]; pass += pass_stride) {
+      const auto is_visited = [&](u32 side) { return itinerary.side_passes[side] > pass; };
+      append_pass(index, static_cast<u32>(std::ranges::partition_point(swept, is_visited) - swept.begin()));
+    }
+  }
+  plan_relabelling(itinerary);
+}
+
+void ChainLayout::plan_relabelling(const Itinerary& itinerary) {
+  for (u32 index = 0, labels = 0; index < stubs.classes.size(); ++index) {
+    const u32 size = stubs.classes[index].size;
+    // With one swept stub for each member, the pass was a uniform permutation already.
+    if (itinerary.class_trade_rounds[index] == 0 && stubs.swept_stubs[index] <= size) continue;
+    relabelled_.push_back({stubs.class_begin[index], stubs.class_begin[index + 1], size, labels});
+    labels += size;
+  }
+}
+
 ChainLayout::ChainLayout(StubLayout stub_layout, std::span<const EdgeSetNeed> needs, Space space,
                          const Tuning& tuning, Stepping stepping)
     : stubs(std::move(stub_layout)), stepping_(stepping), balanced_(space == Space::kBalanced) {
@@ -104,10 +128,9 @@ std::vector<u32> ChainLayout::state_of(std::span<const u32> owners) const {
   return {state.data(), state.data() + state_words()};
 }
 
-void ChainLayout::append_sweep(u32 class_index) {
-  const u32 count = stubs.free_stubs[class_index];
+void ChainLayout::append_pass(u32 class_index, u32 count) {
   if (count == 0) return;
-  const SweepRun run{period() + count, stubs.class_begin[class_index + 1]};
+  const SweepRun run{period() + count, stubs.first_swept_stub(class_index) + count};
   if (!runs_.empty() && runs_.back().end_stub == run.end_stub - count) runs_.pop_back();
   runs_.push_back(run);
 }
@@ -124,14 +147,14 @@ void ChainLayout::schedule_sweeps(std::span<const u32> class_sweeps) {
     }
   }
   std::ranges::sort(visits);
-  for (const auto& [pass, index] : visits) append_sweep(index);
+  for (const auto& [pass, index] : visits) append_pass(index, stubs.swept_stubs[index]);
 }
 
 void ChainLayout::schedule_sweeps_by_class(std::span<const u32> class_sweeps) {
   schedule_ = Schedule::kSweep;
   runs_.clear();
   for (u32 index = 0; index < class_sweeps.size(); ++index) {
-    for (u32 sweep = 0; sweep < class_sweeps[index]; ++sweep) append_sweep(index);
+    for (u32 sweep = 0; sweep < class_sweeps[index]; ++sweep) append_pass(index, stubs.swept_stubs[index]);
   }
 }
 
@@ -184,9 +207,15 @@ u64 ChainLayout::open_class_words() const {
   return round_up<u64>(words, kLineWords);
 }
 
+u64 ChainLayout::other_scratch_words() const {
+  const u64 labels = relabels() ? u64{relabelled_.back().first_label} + relabelled_.back().size : 0;
+  return round_up<u64>(std::max(trades.scratch_words(), ceil_div<u64>(labels * stubs.index_bytes(), 4)),
+                       kLineWords);
+}
+
 bool ChainLayout::is_empty() const {
   if (schedule_ == Schedule::kPaper) return paper_classes_.empty();
-  return schedule_ == Schedule::kSwap ? stubs.stub_count() == 0 : runs_.empty();
+  return schedule_ == Schedule::kSwap ? stubs.stub_count() == 0 : runs_.empty() && trades.trade_count() == 0;
 }
 
 }  // namespace jdmix

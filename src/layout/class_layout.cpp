@@ -53,18 +53,24 @@ ClassLayout::ClassLayout(const StubLayout& stubs, const Tuning& tuning) {
   twin.resize(stubs.stub_count());
   first_far_name.resize(twin.size());
   block_end.resize(twin.size() + ClassTables::kOverread);
-  std::vector<u32> names;
+  std::vector<u32>& names = name_counts;
+  std::vector<bool> is_even;
   for (u32 index = 0; index < stubs.classes.size(); ++index) {
     ClassShape& shape = shapes.emplace_back();
-    shape.stubs = stubs.free_stubs[index];
-    shape.first_stub = stubs.class_begin[index + 1] - shape.stubs;
+    shape.stubs = stubs.swept_stubs[index];
+    shape.first_stub = stubs.first_swept_stub(index);
     shape.size = stubs.classes[index].size;
     names.push_back(shape.size);
+    // The class of a single graph has no common degree, and neither have the sparse stubs of one that trades.
+    is_even.push_back(stubs.classes[index].degree > 0);
   }
   for (u32 side = 0; side < stubs.sides.size(); ++side) {
     const Block& block = stubs.blocks[side / 2];
-    if (stubs.is_complete(block)) continue;
     const u32 own = stubs.class_of(side);
+    if (!stubs.is_swept(side)) {
+      is_even[own] = is_even[own] && stubs.is_complete(block);
+      continue;
+    }
     const u32 begin = stubs.side_begin[block.diagonal() ? side & ~1U : side];
     const u32 first = stubs.side_begin[side];
     std::iota(twin.begin() + first, twin.begin() + first + block.edges, stubs.side_begin[side ^ 1]);
@@ -79,10 +85,9 @@ ClassLayout::ClassLayout(const StubLayout& stubs, const Tuning& tuning) {
   }
   compact_shapes = shapes;
   for (u32 index = 0; index < shapes.size(); ++index) {
-    // The class of a single graph has no common degree.
-    const bool is_even = stubs.classes[index].degree > 0;
-    choose_form(shapes[index], names[index], is_even, tuning.classes_on_cpu, tuning.largest_narrow_class);
-    choose_form(compact_shapes[index], names[index], is_even, tuning.classes_on_gpu, tuning.largest_narrow_class);
+    choose_form(shapes[index], names[index], is_even[index], tuning.classes_on_cpu, tuning.largest_narrow_class);
+    choose_form(compact_shapes[index], names[index], is_even[index], tuning.classes_on_gpu,
+                tuning.largest_narrow_class);
   }
 }
 

@@ -20,6 +20,7 @@ struct ClassLayout {
 
   std::vector<ClassShape> shapes;
   std::vector<ClassShape> compact_shapes;  ///< For a GPU. None is a byte matrix.
+  std::vector<u32> name_counts;            ///< By class.
   std::vector<u32> twin;
   std::vector<u32> first_far_name;
   std::vector<u32> block_end;

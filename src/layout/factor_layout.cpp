@@ -6,7 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "layout/mixing_rates.hpp"
+#include "mixing/factor_rates.hpp"
+#include "mixing/tolerance.hpp"
 
 namespace jdmix {
 namespace {

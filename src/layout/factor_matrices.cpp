@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "layout/factor_layout.hpp"
-#include "layout/mixing_rates.hpp"
+#include "mixing/factor_rates.hpp"
+#include "mixing/tolerance.hpp"
 #include "support/fail.hpp"
 #include "support/machine.hpp"
 

@@ -53,14 +53,6 @@ class Executor {
   virtual void fetch(u32 first_slot, u32 count, const Destination& destination) = 0;
 };
 
-/// A replica's proposals from `begin` up to `end`.
-struct StepRange {
-  u64 begin;
-  u64 end;
-
-  [[nodiscard]] JDMIX_HD u64 size() const { return end - begin; }
-};
-
 class ChainExecutor : public Executor {
  public:
   explicit ChainExecutor(const Job& job) : job_(job) {}
@@ -79,6 +71,9 @@ class ChainExecutor : public Executor {
  private:
   virtual void reset(u32 count) = 0;
   virtual void run(u64 first_replica, const std::vector<StepRange>& ranges, const std::stop_token& stop) = 0;
+  virtual void trade(u64 first_replica, u32 count, const TradeRounds& rounds, const std::stop_token& stop) = 0;
+  /// Leaves the edge sets behind, since no step follows.
+  virtual void relabel(u64 first_replica, u32 count) = 0;
 
   u64 first_replica_ = 0;
   Steps elapsed_ = 0;

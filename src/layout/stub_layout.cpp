@@ -6,25 +6,24 @@
 #include <utility>
 
 #include "moves/proposals.hpp"
+#include "support/counting_sort.hpp"
 #include "support/machine.hpp"
 
 namespace jdmix {
 
-StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> all_blocks, const Tuning& tuning)
+StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> all_blocks, const Tuning& tuning,
+                       std::span<const u32> side_passes)
     : classes(std::move(all_classes)),
       blocks(std::move(all_blocks)),
       class_begin(classes.size() + 1),
-      free_stubs(classes.size()) {
+      swept_stubs(classes.size()) {
   std::vector<u32> first_rank(classes.size() + 1);
   for (usize index = 0; index < classes.size(); ++index) {
     first_rank[index + 1] = first_rank[index] + classes[index].size;
     wide = wide || classes[index].size > tuning.largest_narrow_class;
   }
   for (const Block& block : blocks) {
-    for (const u32 group : {block.a, block.b}) {
-      class_begin[group + 1] += block.edges;
-      if (!is_complete(block)) free_stubs[group] += block.edges;
-    }
+    for (const u32 group : {block.a, block.b}) class_begin[group + 1] += block.edges;
   }
   std::partial_sum(class_begin.begin(), class_begin.end(), class_begin.begin());
   // The tables take 12 bytes for each edge, and setting up a start on them takes 24 more.
@@ -34,16 +33,13 @@ StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> 
   edge_stubs.resize(edge_count());
   sides.reserve(2 * blocks.size());
   side_classes.reserve(2 * blocks.size());
-  std::vector<u32> next_fixed = class_begin;
-  std::vector<u32> next_free(classes.size());
-  std::ranges::transform(std::span(class_begin).subspan(1), free_stubs, next_free.begin(), std::minus());
+  place_sides(side_passes);
   std::vector<u32> columns(classes.size());
   auto next_edge = edge_stubs.begin();
   for (u32 index = 0; index < blocks.size(); ++index) {
     const Block& block = blocks[index];
-    std::vector<u32>& next_stub = is_complete(block) ? next_fixed : next_free;
-    const u32 begin_a = std::exchange(next_stub[block.a], next_stub[block.a] + block.edges);
-    const u32 begin_b = std::exchange(next_stub[block.b], next_stub[block.b] + block.edges);
+    const u32 begin_a = side_begin[2 * usize{index}];
+    const u32 begin_b = side_begin[2 * usize{index} + 1];
     const u32 row = classes[block.b].size;
     const u32 diagonal = block.diagonal() ? 1 : 0;
     sides.push_back({{}, row, 1, begin_b - begin_a, index, class_begin[block.a + 1], diagonal});
@@ -57,16 +53,36 @@ StubLayout::StubLayout(std::vector<VertexClass> all_classes, std::vector<Block> 
     for (const auto& [group, begin] : {std::pair(block.a, begin_a), std::pair(block.b, begin_b)}) {
       u32 column = SideClass::kNoColumn;
       if (block.stubs() % classes[group].size != 0) {
-        column = block.diagonal() && side_begin.size() % 2 == 1 ? side_classes.back().column : columns[group]++;
+        column = block.diagonal() && side_classes.size() % 2 == 1 ? side_classes.back().column : columns[group]++;
       }
-      std::fill_n(side_of.begin() + begin, block.edges, static_cast<u32>(side_begin.size()));
+      std::fill_n(side_of.begin() + begin, block.edges, static_cast<u32>(side_classes.size()));
       side_classes.push_back({{}, 0, column, class_begin[group], first_rank[group], group});
-      side_begin.push_back(begin);
     }
     std::iota(next_edge, next_edge + block.edges, begin_a);
     next_edge += block.edges;
   }
   for (SideClass& side : side_classes) side.columns = columns[side.class_index];
+}
+
+void StubLayout::place_sides(std::span<const u32> side_passes) {
+  const auto passes_of = [&](u32 side) {
+    return side_passes.empty() ? bit(!is_complete(blocks[side / 2])) : side_passes[side];
+  };
+  const u32 most = side_passes.empty() ? 1 : std::ranges::max(side_passes);
+  std::vector<u32> order(2 * blocks.size());
+  std::iota(order.begin(), order.end(), 0);
+  // The steps behind a diagonal block are cheaper, so it comes first among its equals.
+  counting_sort(order, 2 * usize{most} + 2, [&](u32 side) {
+    return passes_of(side) == 0 ? 0 : 2 * (most - passes_of(side)) + (blocks[side / 2].diagonal() ? 1 : 2);
+  });
+  side_begin.resize(order.size());
+  std::vector<u32> next = class_begin;
+  for (const u32 side : order) {
+    const Block& block = blocks[side / 2];
+    const u32 group = side % 2 == 0 ? block.a : block.b;
+    side_begin[side] = std::exchange(next[group], next[group] + block.edges);
+    if (passes_of(side) > 0) swept_stubs[group] += block.edges;
+  }
 }
 
 std::vector<u32> StubLayout::owners_of(std::span<const Edge> local_edges) const {

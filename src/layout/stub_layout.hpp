@@ -19,7 +19,11 @@ struct OnHost {
 
 /// Numbers the stubs of a set of classes and blocks. Block k has the side 2k in its class a, and 2k + 1 in b.
 struct StubLayout {
-  StubLayout(std::vector<VertexClass> classes, std::vector<Block> blocks, const Tuning& tuning);
+  /// A class's stubs begin with those that no sweep visits. The others follow from the most `side_passes` to the
+  /// fewest, so that every pass visits a prefix of them. By default each side has one, unless its block is
+  /// complete.
+  StubLayout(std::vector<VertexClass> classes, std::vector<Block> blocks, const Tuning& tuning,
+             std::span<const u32> side_passes = {});
 
   [[nodiscard]] u32 stub_count() const { return class_begin.back(); }
   [[nodiscard]] u32 edge_count() const { return stub_count() / 2; }
@@ -29,6 +33,9 @@ struct StubLayout {
   [[nodiscard]] u32 distinct_sides(u32 block) const { return blocks[block].diagonal() ? 1 : 2; }
   [[nodiscard]] u32 class_of(u32 side) const { return side_classes[side].class_index; }
   [[nodiscard]] bool is_complete(const Block& block) const { return block.edges == block.pairs(classes); }
+
+  [[nodiscard]] u32 first_swept_stub(u32 index) const { return class_begin[index + 1] - swept_stubs[index]; }
+  [[nodiscard]] bool is_swept(u32 side) const { return side_begin[side] >= first_swept_stub(class_of(side)); }
 
   /// The owner of each stub, for edges in the form of `Partition::local_edges`, and back.
   [[nodiscard]] std::vector<u32> owners_of(std::span<const Edge> local_edges) const;
@@ -51,14 +58,16 @@ struct StubLayout {
   std::vector<VertexClass> classes;
   std::vector<Block> blocks;
   std::vector<u32> class_begin;  ///< One more than the classes.
-  /// By class. No swap moves an edge of a complete block, so those stubs come first, and sweeps skip them.
-  std::vector<u32> free_stubs;
+  std::vector<u32> swept_stubs;  ///< By class.
   std::vector<u32> side_begin;
   std::vector<u32> side_of;
   std::vector<Side> sides;
   std::vector<SideClass> side_classes;
   std::vector<u32> edge_stubs;
   bool wide = false;
+
+ private:
+  void place_sides(std::span<const u32> side_passes);
 };
 
 /// Finds the heavy vertices of the sides of a balanced realization, in time proportional to their stubs.

@@ -32,6 +32,8 @@ struct Tuning {
   /// A GPU has little shared memory, and the less a class takes, the more warps run at once.
   ClassTuning classes_on_gpu{
       .small_cells = 8192, .dense_cells_per_stub = 32, .longest_list = 32, .bitset_cells_per_stub = 192};
+  /// In the space `all`, a class trades if a member lacks less than this share of another's neighbours.
+  double trade_below = 0.25;
 };
 
 }  // namespace jdmix

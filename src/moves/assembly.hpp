@@ -58,11 +58,7 @@ JDMIX_HD void shuffle_rows(const AuxiliaryMatrix& matrix, u32 matrix_index, Rows
   for (u32 row = 1; row < matrix.rows; ++row) {
     const auto a = rows(row);
     const auto b = rows(generator.below(row + 1));
-    for (u32 w = 0; w < matrix.width; ++w) {
-      const u32 word = a[w];
-      a[w] = b[w];
-      b[w] = word;
-    }
+    for (u32 w = 0; w < matrix.width; ++w) interchange(a[w], b[w]);
   }
 }
 
@@ -98,12 +94,7 @@ JDMIX_HD void shuffle_stars(const FactorTables& tables, u32 bundle, u64 seed, u6
   for (u32 star = stars.first_star; star < stars.end_star; ++star) {
     const StubRange range = tables.stars[star];
     Index* stubs = owner + (range.begin - stars.stubs.begin);
-    for (u32 i = 1; i < range.count; ++i) {
-      const u32 j = generator.below(i + 1);
-      const Index moved = stubs[i];
-      stubs[i] = stubs[j];
-      stubs[j] = moved;
-    }
+    for (u32 i = 1; i < range.count; ++i) interchange(stubs[i], stubs[generator.below(i + 1)]);
   }
 }
 

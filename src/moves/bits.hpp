@@ -37,6 +37,14 @@ JDMIX_HD u32 widened(u32 value) {
 /// A choice by a flag that is 0 or 1, which the compiler does not turn into a branch.
 JDMIX_HD u32 choose(u32 flag, u32 if_one, u32 if_zero) { return if_zero ^ ((if_one ^ if_zero) & (0 - flag)); }
 
+/// As std::swap, which device code cannot call.
+template <class T>
+JDMIX_HD void interchange(T& a, T& b) {
+  const T held = a;
+  a = b;
+  b = held;
+}
+
 /// The first index below `count` at which `is_past` holds, or the last if it holds at no other.
 template <class Predicate>
 JDMIX_HD u32 first_where(u32 count, Predicate is_past) {

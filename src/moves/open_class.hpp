@@ -5,7 +5,7 @@
 // sweep moves on. The steps and their outcomes are those of `Replica`.
 //
 // In an open class a vertex has a name: the members of the class keep their local indices, and the members of
-// the neighbouring classes follow. Stubs are counted from the first free one of the class.
+// the neighbouring classes follow. Stubs are counted from the first swept one of the class.
 #pragma once
 
 #include "moves/swap.hpp"

@@ -2,8 +2,8 @@
 // that many steps can be drawn at once. One Philox block serves `kStepsPerBlock` consecutive steps.
 #pragma once
 
-#include "moves/open_class.hpp"
-#include "moves/random.hpp"
+#include "moves/class_trades.hpp"
+#include "moves/relabelling.hpp"
 
 namespace jdmix {
 
@@ -25,7 +25,9 @@ enum class Schedule : u8 { kSweep, kSwap, kPaper };
 
 struct ChainTables {
   StubTables stubs;
-  ClassTables classes;   ///< Of the space `all` only.
+  ClassTables classes;  ///< Of the space `all` only.
+  const TradedBlock* traded_blocks;
+  Relabelling relabelling;
   const SweepRun* runs;  ///< Repeated without end.
   const PaperClass* paper_classes;
   u32 run_count;
@@ -36,6 +38,11 @@ struct ChainTables {
   bool balanced;
   bool wide;  ///< Owners are u32, not u16.
 
+  template <class Index>
+  [[nodiscard]] JDMIX_HD Index* owners(u32* state) const {
+    return reinterpret_cast<Index*>(state + set_words);
+  }
+
   [[nodiscard]] JDMIX_HD const ClassShape& shape_of(u32 stub) const {
     return classes.shapes[stubs.side_classes[stubs.side_of[stub]].class_index];
   }
@@ -44,7 +51,7 @@ struct ChainTables {
 /// Makes a replica's edge sets anew from its owners, and clears its other sets.
 template <class Index, class Team>
 JDMIX_HD void fill_edge_sets(const Team& team, const ChainTables& tables, u32* state) {
-  const auto* owner = reinterpret_cast<const Index*>(state + tables.set_words);
+  const auto* owner = tables.owners<Index>(state);
   share_out(team, 0, tables.set_words, [&](u32 word) { state[word] = 0; });
   share_out(team, 0, tables.set_words > 0 ? tables.stubs.stub_count / 2 : 0, [&](u32 edge) {
     const u32 stub = tables.stubs.edge_stubs[edge];
@@ -75,11 +82,10 @@ class SweepProposals {
             place.stub + offset(stream, step, place.choices, RandomStream::pick(block, step % kStepsPerBlock))};
   }
 
-  /// The stub whose turn it is, and the stubs from it to the end of its class. The next steps visit those in
-  /// order.
   struct Place {
-    u32 stub;
-    u32 choices;
+    u32 stub;     ///< Whose turn it is.
+    u32 choices;  ///< The stubs from it to the end of its class.
+    u32 steps;    ///< How many of those the pass still visits, in order.
   };
 
   JDMIX_HD u32 stub_of(const ChainTables& tables, u64 step) {
@@ -95,8 +101,12 @@ class SweepProposals {
 
   JDMIX_HD Place place_of(const ChainTables& tables, u64 step) {
     const u32 stub = stub_of(tables, step);
-    return {stub, tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub};
+    const u32 choices = tables.stubs.sides[tables.stubs.side_of[stub]].class_end - stub;
+    return {stub, choices, static_cast<u32>(smaller<u64>(choices, end_step_ - step))};
   }
+
+  /// The steps left in the run of the step that was last asked for.
+  [[nodiscard]] JDMIX_HD u64 run_left(u64 step) const { return end_step_ - step; }
 
   static JDMIX_HD u32 offset(const RandomStream& stream, u64 step, u32 choices, u32 word) {
     return stream.below(choices, word, step / kStepsPerBlock, step % kStepsPerBlock);

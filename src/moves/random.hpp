@@ -13,7 +13,7 @@ namespace jdmix {
 /// Every use of randomness has its own value here, and so its own stream.
 enum class Purpose : u8 {
   kChain,        ///< The proposals of a chain.
-  kPilot,        ///< The proposals of the pilot, which must be independent of the samples that it times.
+  kClassTrade,   ///< The trades of a class in the space `all`.
   kBlockSweep,   ///< The sweeps of single blocks in `factor`.
   kPairing,      ///< Which rows meet in each round of trades.
   kTrade,        ///< The deals of those trades.
@@ -23,6 +23,7 @@ enum class Purpose : u8 {
   kHubShuffle,   ///< The stub order of an observed graph.
   kHubChain,     ///< The backward run to a hub.
   kGreedyStart,  ///< The search for triangle-rich and triangle-poor starts.
+  kRelabelling,  ///< The permutations that end an automatic sweep.
 };
 
 struct RandomBlock {

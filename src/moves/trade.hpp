@@ -120,14 +120,27 @@ struct Pairing {
   u32 centre;
   u32 shift;
 
-  static JDMIX_HD u32 circle(const AuxiliaryMatrix& matrix) { return (matrix.rows - 1) | 1; }
+  struct Rows {
+    u32 a, b;
+  };
+
+  static JDMIX_HD u32 circle(u32 rows) { return (rows - 1) | 1; }
+
+  /// Rows at the same distance on either side of the centre meet. With an even number of rows the last one stands
+  /// outside the circle and meets the centre, at the distance 0.
+  static JDMIX_HD Rows rows_at(u32 rows, u32 centre, u32 distance) {
+    const u32 length = circle(rows);
+    const u32 ahead = centre + distance;
+    const u32 behind = centre + (centre < distance ? length : 0) - distance;
+    return {ahead >= length ? ahead - length : ahead, distance == 0 ? length : behind};
+  }
 
   static JDMIX_HD Generator generator(u64 seed, u64 replica, u32 matrix_index) {
     return Generator(RandomStream{seed, replica / kPairingGroup, Purpose::kPairing}.block(matrix_index));
   }
 
   JDMIX_HD Pairing(const AuxiliaryMatrix& matrix, Generator& source)
-      : centre(source.below(circle(matrix))), shift(source.below(matrix.width)) {}
+      : centre(source.below(circle(matrix.rows))), shift(source.below(matrix.width)) {}
 };
 
 JDMIX_HD RandomBlock strand_seed(u64 seed, u64 replica, u32 matrix_index, u32 strand) {
@@ -156,17 +169,14 @@ JDMIX_HD void trade_pairs(const AuxiliaryMatrix& matrix, Rows rows, Pairing pair
     return;  // Another kernel has such rows.
   }
   const u32 width = kInRegisters ? kNarrowest : matrix.width;
-  const u32 circle = Pairing::circle(matrix);
+  const u32 row_count = matrix.rows;
   const u32 end = ceil_div(matrix.rows, 2U);
   const bool is_list = matrix.is_list;
   const u32 shift = is_list ? pairing.shift : 0;
-  // Rows at the same distance on either side of the centre meet. With an even number of rows the last one stands
-  // outside the circle and meets the centre.
   for (u32 distance = share.first + (matrix.rows & 1); distance < end; distance += share.step) {
-    const u32 ahead = pairing.centre + distance;
-    const u32 behind = pairing.centre + (pairing.centre < distance ? circle : 0) - distance;
-    const auto a = rows(ahead >= circle ? ahead - circle : ahead);
-    const TurnedRow<decltype(a)> b{rows(distance == 0 ? circle : behind), width, shift};
+    const Pairing::Rows pair = Pairing::rows_at(row_count, pairing.centre, distance);
+    const auto a = rows(pair.a);
+    const TurnedRow<decltype(a)> b{rows(pair.b), width, shift};
     Xoshiro<Word>& state = next_generator();
     Xoshiro<Word> generator = state;
     if constexpr (kInRegisters) {

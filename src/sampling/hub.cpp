@@ -1,7 +1,9 @@
 #include "sampling/hub.hpp"
 
 #include <algorithm>
+#include <ranges>
 
+#include "cpu/routines.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/fail.hpp"
 
@@ -22,48 +24,64 @@ void shuffle_within_blocks(const Jdm& jdm, std::vector<Edge>& local_edges, u64 s
   }
 }
 
-/// Every step is its own time reversal, so the reversed chain makes the steps of the schedule from last to first.
+void swap_backward(const ChainTables& tables, u32* state, StepRange proposals, u64 seed,
+                   const std::function<void(u64)>& report) {
+  const RandomStream stream{seed, 0, Purpose::kHubChain};
+  with_chain_kind(tables, [&]<class Kind>(Kind) {
+    using Proposals = Kind::Proposals;
+    const typename Kind::State replica(tables.stubs, state, tables.set_words);
+    for (u64 step = proposals.end; step-- > proposals.begin;) {
+      std::ignore = replica.step(
+          Proposals(tables, step).draw(tables, stream, step, stream.block(step / Proposals::kStepsPerBlock)));
+      if (step % (u64{1} << 16) == 0) report(step);
+    }
+  });
+}
+
+/// Every swap, every visit of trades and the relabelling is its own time reversal, so the reversed chain makes
+/// them from last to first.
 void run_backward(const ChainLayout& layout, u32* state, Steps steps, u64 seed, Monitor& monitor) {
   constexpr u64 kReplicaOfNoSample = u64{1} << 54;
   PaperClock::Cursor cursor;
   const PaperClock* clock = layout.paper_clock();
   const u64 count =
       clock != nullptr ? clock->proposals_by(steps, seed, kReplicaOfNoSample, cursor) : static_cast<u64>(steps);
-  const RandomStream stream{seed, 0, Purpose::kHubChain};
   const ChainTables tables = layout.tables(OnHost());
-  with_chain_kind(tables, [&]<class Kind>(Kind) {
-    using Proposals = Kind::Proposals;
-    const typename Kind::State replica(tables.stubs, state, tables.set_words);
-    for (u64 step = count; step-- > 0;) {
-      std::ignore = replica.step(
-          Proposals(tables, step).draw(tables, stream, step, stream.block(step / Proposals::kStepsPerBlock)));
-      if (step % (u64{1} << 16) == 0) monitor.report({"finding the hub", count - step, count});
-    }
-  });
+  const Routines& routines = available_routines().front();
+  const AlignedBuffer<u32> scratch(layout.other_scratch_words());
+  if (layout.relabels()) {
+    routines.relabel(tables, state, scratch.data(), {seed, kReplicaOfNoSample, Purpose::kRelabelling});
+    with_index_type(tables.wide, [&]<class Index>(Index) { fill_edge_sets<Index>(SoloTeam(), tables, state); });
+  }
+  const std::vector<Leg> legs = layout.legs(0, count);
+  const u64 proposals = legs.back().proposals.end;
+  const auto report = [&](u64 left) { monitor.report({"finding the hub", proposals - left, proposals}); };
+  for (const Leg& leg : std::views::reverse(legs)) {
+    report(leg.proposals.end);
+    if (leg.trades.count > 0)
+      routines.trade_class(tables, state, scratch.data(), {seed, kReplicaOfNoSample, Purpose::kClassTrade},
+                           leg.trades, {});
+    swap_backward(tables, state, leg.proposals, seed, report);
+  }
 }
 
 }  // namespace
 
-Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor) {
+Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor,
+                                   const Tuning& tuning) {
   const auto& graph = observed.graph();
   if (!graph) fail("a hub needs an observed graph");
   std::vector<Edge> edges = Partition(*graph).local_edges(graph->edges());
   if (options.space == Space::kBalanced && !is_balanced(observed.jdm(), edges)) {
     fail("a hub is reached from the observed graph, which is not balanced; use --space all");
   }
-  Options of_the_jdm = options;
-  of_the_jdm.statistics.clear();
-  const Plan plan = prepare(Input(observed.jdm()), of_the_jdm, std::nullopt, monitor).plan;
-  Options seeded = options;
-  seeded.seed = plan.seed;
-  Monitor silent;
-  Sampler::Prepared prepared = prepare(observed, seeded, plan.run_length, silent, {}, Stepping::kInPlace);
-
+  Sampler::Prepared prepared = prepare(
+      observed, options, monitor, {.tuning = tuning, .stepping = Stepping::kInPlace, .looks_at_start = false});
   Job& job = prepared.job;
   if (job.chain->is_empty()) return prepared;
-  shuffle_within_blocks(observed.jdm(), edges, plan.seed);
+  shuffle_within_blocks(observed.jdm(), edges, job.seed);
   const AlignedBuffer state(job.chain->state_of(job.chain->stubs.owners_of(edges)));
-  run_backward(*job.chain, state.data(), job.chain_steps, plan.seed, monitor);
+  run_backward(*job.chain, state.data(), job.chain_steps, job.seed, monitor);
   std::copy_n(state.data(), job.chain_start.size(), job.chain_start.begin());
   return prepared;
 }

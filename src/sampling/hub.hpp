@@ -6,6 +6,7 @@ namespace jdmix {
 
 /// A job whose chains start from Besag and Clifford's hub. If the observed graph is uniform in the space, then it
 /// and the samples are exchangeable, because the run length depends on the JDM and not on the graph.
-Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor);
+Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor,
+                                   const Tuning& tuning = {});
 
 }  // namespace jdmix

@@ -6,10 +6,9 @@
 #include <utility>
 
 #include "jdmix/limits.hpp"
-#include "layout/mixing_rates.hpp"
 #include "model/construction.hpp"
 #include "sampling/devices.hpp"
-#include "sampling/pilot.hpp"
+#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 #include "support/machine.hpp"
 
@@ -22,29 +21,48 @@ u64 random_seed() {
   return std::uniform_int_distribution<u64>(0, (u64{1} << 53) - 1)(source);
 }
 
-std::optional<Steps> steps_by_hand(const Options& options, u64 edges) {
-  if (!options.steps_per_edge) return options.steps;
-  return static_cast<Steps>(std::round(*options.steps_per_edge * static_cast<double>(edges)));
+std::optional<RunLength> length_by_hand(const Options& options, u64 edges) {
+  std::optional<Steps> steps = options.steps;
+  if (const auto per_edge = options.steps_per_edge)
+    steps = static_cast<Steps>(std::round(*per_edge * static_cast<double>(edges)));
+  if (!steps) return std::nullopt;
+  return RunLength{.steps = *steps, .class_sweeps = {}, .automatic = false};
 }
 
-RunLength choose_length(ChainLayout& layout, const std::vector<u32>& start, const Plan& plan,
-                        const Options& options, Monitor& monitor) {
-  if (const auto steps = steps_by_hand(options, layout.stubs.edge_count())) {
-    return {.steps = *steps, .class_sweeps = {}, .automatic = false};
+/// The automatic `sweep` in `all`, with its trades and its relabelling. Sets the plan's run length.
+ChainLayout lay_out_itinerary(const Jdm& jdm, std::span<const Edge> start, Plan& plan, const Preparation& how) {
+  const Itinerary itinerary = plan_itinerary(jdm, how.looks_at_start ? start : std::span<const Edge>(),
+                                             {plan.tolerance, how.tuning.trade_below});
+  ChainLayout layout(jdm, itinerary, how.tuning, how.stepping);
+  plan.run_length = {layout.period() + layout.trades.trade_count(), itinerary.class_passes};
+  for (const u32 rounds : itinerary.class_trade_rounds)
+    plan.run_length.trade_rounds = std::max(plan.run_length.trade_rounds, rounds);
+  return layout;
+}
+
+/// Swaps alone, for the plan's run length.
+ChainLayout lay_out_pure_chain(const Jdm& jdm, const Plan& plan, const Preparation& how) {
+  ChainLayout layout(jdm, plan.space, how.tuning, how.stepping);
+  const std::vector<u32>& class_sweeps = plan.run_length.class_sweeps;
+  if (!class_sweeps.empty() && class_sweeps.size() != jdm.classes().size())
+    fail("the run length is that of another JDM");
+  class_sweeps.empty() ? layout.schedule(plan.method) : layout.schedule_sweeps(class_sweeps);
+  return layout;
+}
+
+/// Sets the plan's run length.
+ChainLayout lay_out_chain(const Jdm& jdm, std::span<const Edge> start, const Options& options, Plan& plan,
+                          Preparation how) {
+  const bool sweeps_all = plan.method == Method::kSweep && plan.space == Space::kAll;
+  if (!sweeps_all || options.execution.steps_per_launch > 0) how.stepping = Stepping::kInPlace;
+  const std::optional<RunLength> given = how.known ? how.known : length_by_hand(options, jdm.edge_count());
+  if (!sweeps_all || (given && !given->automatic)) {
+    plan.run_length = given ? *given : automatic_length(jdm, plan);
+    return lay_out_pure_chain(jdm, plan, how);
   }
-  RunLength length = length_for_sweeps(layout, plan.method,
-                                       measure_sweeps(layout, start, plan, options.execution.threads, monitor));
-  apply_schedule(layout, plan.method, length);
-  const double proposals = expected_proposals(layout, length.steps);
-  if (const double limit = affordable_work(layout.stubs.edge_count());
-      plan.method != Method::kSweep && proposals > limit) {
-    fail(
-        "the method {} mixes too slowly here: each sample would need {:.2g} proposals, and the limit for an "
-        "automatic "
-        "run length is {:.2g}. Use --method sweep, or set --steps",
-        name(plan.method), proposals, limit);
-  }
-  return length;
+  ChainLayout layout = lay_out_itinerary(jdm, start, plan, how);
+  if (given && *given != plan.run_length) fail("the run length is that of another input, tolerance or version");
+  return layout;
 }
 
 }  // namespace
@@ -98,55 +116,6 @@ std::vector<Edge> chain_start(const Input& input, const Partition& partition, Sp
   return balanced_local_edges(input.jdm());
 }
 
-std::vector<u32> measure_sweeps(ChainLayout& layout, const std::vector<u32>& start, const Plan& plan, u32 threads,
-                                Monitor& monitor) {
-  const double relaxations = relaxations_for(plan.tolerance, layout.stubs.edge_count());
-  std::vector<u32> sweeps;
-  for (const double time : run_pilot(layout, start, plan.seed, relaxations, threads, monitor)) {
-    // One sweep shuffles vertices of degree 1 exactly, and who they are means nothing to the other classes.
-    const bool is_exact = plan.method == Method::kSweep && layout.stubs.classes[sweeps.size()].degree == 1;
-    sweeps.push_back(static_cast<u32>(std::ceil(is_exact ? time : time * relaxations)));
-  }
-  return sweeps;
-}
-
-RunLength length_for_sweeps(const ChainLayout& layout, Method method, std::vector<u32> class_sweeps) {
-  const StubLayout& stubs = layout.stubs;
-  u64 vertices = 0;
-  for (const VertexClass& group : stubs.classes) vertices += group.size;
-  RunLength length;
-  for (u32 group = 0; group < class_sweeps.size(); ++group) {
-    const Steps sweeps = class_sweeps[group];
-    const u32 free = stubs.free_stubs[group];
-    if (method == Method::kSweep) length.steps += sweeps * free;
-    if (method == Method::kSweep || sweeps == 0) continue;
-    // The steps in which the class gets as many proposals of two free stubs as it has such stubs.
-    const Steps per_sweep = method == Method::kSwap
-                                ? ceil_div<u64>(u64{stubs.stub_count()} * stubs.class_stubs(group), free)
-                                : PaperClock::outcomes(vertices) / free + 1;
-    if (sweeps > ~Steps{0} / per_sweep)
-      fail("this graph needs more than 2^128 steps of the method {}", name(method));
-    length.steps = std::max(length.steps, sweeps * per_sweep);
-  }
-  if (method == Method::kSweep) length.class_sweeps = std::move(class_sweeps);
-  return length;
-}
-
-void apply_schedule(ChainLayout& layout, Method method, const RunLength& length) {
-  if (length.class_sweeps.empty()) return layout.schedule(method);
-  if (length.class_sweeps.size() != layout.stubs.classes.size()) fail("the run length is that of another JDM");
-  layout.schedule_sweeps(length.class_sweeps);
-}
-
-double expected_proposals(const ChainLayout& layout, Steps steps) {
-  if (layout.is_empty()) return 0;
-  const PaperClock* clock = layout.paper_clock();
-  const double proposals = static_cast<double>(steps) * (clock != nullptr ? clock->proposals_per_step() : 1);
-  if (proposals > 1e18)
-    fail("{} steps make {:.2g} proposals, past the limit of 1e18", to_string(steps), proposals);
-  return proposals;
-}
-
 std::string describe(const Sampler::Prepared& prepared) {
   const Plan& plan = prepared.plan;
   const Job& job = prepared.job;
@@ -158,8 +127,10 @@ std::string describe(const Sampler::Prepared& prepared) {
     text += fmt::format("up to {} rounds of trades, and {} swaps within blocks", length.trade_rounds,
                         to_string(length.steps));
   } else {
+    const Steps swaps = length.steps - job.chain->trades.trade_count();
     text += fmt::format("{} steps, {:.4g} proposals per edge", to_string(length.steps),
-                        expected_proposals(*job.chain, length.steps) / edges);
+                        expected_proposals(*job.chain, swaps) / edges);
+    if (length.trade_rounds > 0) text += fmt::format(" and up to {} rounds of trades", length.trade_rounds);
   }
   return text + (length.automatic ? fmt::format(" (for tolerance {})", plan.tolerance) : " (set by hand)");
 }
@@ -172,8 +143,8 @@ double work_per_sample(const Job& job) {
   return sampling + (job.statistics ? kWorkPerEdgeMeasured * edges : 0);
 }
 
-Sampler::Prepared prepare(const Input& input, const Options& options, const std::optional<RunLength>& known,
-                          Monitor& monitor, const Tuning& tuning, Stepping stepping) {
+Sampler::Prepared prepare(const Input& input, const Options& options, const Monitor& monitor,
+                          const Preparation& how) {
   Sampler::Prepared prepared{resolve(options), {}, options.execution, input.vertex_count()};
   check_memory(input);
   Plan& plan = prepared.plan;
@@ -191,16 +162,13 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const std:
   }
   if (plan.method == Method::kFactor) {
     job.factor =
-        std::make_shared<FactorLayout>(input.jdm(), balanced_local_edges(input.jdm()), plan.tolerance, tuning);
+        std::make_shared<FactorLayout>(input.jdm(), balanced_local_edges(input.jdm()), plan.tolerance, how.tuning);
     plan.run_length = job.factor->run_length();
     return prepared;
   }
-  if (plan.method != Method::kSweep || plan.space != Space::kAll || job.steps_per_launch > 0)
-    stepping = Stepping::kInPlace;
-  const auto layout = std::make_shared<ChainLayout>(input.jdm(), plan.space, tuning, stepping);
-  job.chain_start = layout->state_of(layout->stubs.owners_of(chain_start(input, partition, plan.space, monitor)));
-  plan.run_length = known ? *known : choose_length(*layout, job.chain_start, plan, options, monitor);
-  apply_schedule(*layout, plan.method, plan.run_length);
+  const std::vector<Edge> start = chain_start(input, partition, plan.space, monitor);
+  const auto layout = std::make_shared<const ChainLayout>(lay_out_chain(input.jdm(), start, options, plan, how));
+  job.chain_start = layout->state_of(layout->stubs.owners_of(start));
   expected_proposals(*layout, plan.run_length.steps);
   job.chain_steps = plan.run_length.steps;
   job.chain = layout;

@@ -4,6 +4,7 @@
 
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
+#include "sampling/run_length.hpp"
 #include "sampling/single_graph.hpp"
 #include "support/fail.hpp"
 
@@ -14,8 +15,8 @@ Sampler::Prepared prepare_chain(const Input& input, Options options, const Obser
   if (options.method == Method::kFactor) fail("the method factor is no chain, so it has no replicas to advance");
   options.method = options.method.value_or(Method::kSwap);
   options.statistics.clear();
-  Monitor monitor(observer);
-  return prepare(input, options, RunLength{}, monitor, {}, Stepping::kInPlace);
+  return prepare(input, options, Monitor(observer),
+                 {.known = RunLength{.class_sweeps = {}, .automatic = false}, .stepping = Stepping::kInPlace});
 }
 
 const Graph& first_of(const std::vector<Graph>& starts) {

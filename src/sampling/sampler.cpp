@@ -22,8 +22,8 @@ std::vector<Edge> Batch::edges_of(u64 index) const {
 
 Sampler::Sampler(const Input& input, const Options& options, const Observer& observer,
                  const std::optional<RunLength>& known) {
-  Monitor monitor(observer);
-  prepared_ = std::make_shared<Prepared>(prepare(input, options, known, monitor));
+  const Monitor monitor(observer);
+  prepared_ = std::make_shared<Prepared>(prepare(input, options, monitor, {.known = known}));
   monitor.note(describe(*prepared_));
 }
 
@@ -45,7 +45,7 @@ std::vector<std::string> Sampler::statistic_columns() const {
 
 u64 Sampler::replica_bytes() const {
   const Job& job = prepared_->job;
-  u64 words = job.chain_layout().state_words() + job.chain_layout().open_class_words();
+  u64 words = job.chain_layout().state_words() + job.chain_layout().scratch_words();
   if (job.factor)
     words += job.factor->work_start().size() + job.factor->matrix_words() + job.factor->column_count();
   return sizeof(u32) * words;

@@ -239,8 +239,7 @@ Options options_for(Space space, Method method, u64 seed) {
 }
 
 Sampler tuned_sampler(const Input& input, const Options& options, const Tuning& tuning) {
-  Monitor monitor;
-  return Sampler(std::make_shared<Sampler::Prepared>(prepare(input, options, std::nullopt, monitor, tuning)));
+  return Sampler(std::make_shared<Sampler::Prepared>(prepare(input, options, Monitor(), {.tuning = tuning})));
 }
 
 std::string describe(Way way) { return std::string(name(way.space)).append(", ").append(name(way.method)); }

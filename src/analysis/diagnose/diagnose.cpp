@@ -6,6 +6,7 @@
 
 #include "analysis/diagnose/convergence.hpp"
 #include "analysis/diagnose/verdict.hpp"
+#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 #include "support/machine.hpp"
 
@@ -35,7 +36,8 @@ std::vector<double> mean_spectrum_overlaps(const Jdm& jdm) {
 /// only at the two times that the verdict looks at.
 class Collector {
  public:
-  Collector(const Job& job, Diagnosis& diagnosis) : columns_(job.statistics->columns()), diagnosis_(diagnosis) {
+  Collector(const Job& job, Diagnosis& diagnosis, usize label_checkpoint)
+      : columns_(job.statistics->columns()), diagnosis_(diagnosis), label_checkpoint_(label_checkpoint) {
     const std::vector<double> spectrum_means = mean_spectrum_overlaps(diagnosis.jdm);
     for (usize column = 0, index = 0; column < columns_.size(); ++column, ++index) {
       const std::string& statistic = columns_[column].statistic;
@@ -67,7 +69,7 @@ class Collector {
       }
     }
     for (auto& [column, watched] : classes_) {
-      if (checkpoint == diagnosis_.first_draw) watched.at_run_length = snapshot[column];
+      if (checkpoint == judged_at(columns_[column].statistic)) watched.at_run_length = snapshot[column];
       if (checkpoint + 1 == times) watched.at_end = snapshot[column];
     }
   }
@@ -78,7 +80,7 @@ class Collector {
     for (const Trace& trace : diagnosis_.traces) {
       Watched& own = all.emplace_back(Watched{trace.name, {}, {}, trace.exact_mean});
       for (usize replica = 0; replica < diagnosis_.replicas; ++replica) {
-        own.at_run_length.push_back(trace.values[replica * times + diagnosis_.first_draw]);
+        own.at_run_length.push_back(trace.values[replica * times + judged_at(trace.name)]);
         own.at_end.push_back(trace.values[replica * times + times - 1]);
       }
     }
@@ -87,12 +89,34 @@ class Collector {
   }
 
  private:
+  /// The overlaps depend on the labels.
+  [[nodiscard]] usize judged_at(const std::string& statistic) const {
+    return statistic.ends_with("overlap") ? label_checkpoint_ : diagnosis_.first_draw;
+  }
+
   const std::vector<StatisticsLayout::Column>& columns_;
   Diagnosis& diagnosis_;
+  usize label_checkpoint_;
   std::vector<usize> trace_of_;
   std::vector<double> offsets_;
   std::map<usize, Watched> classes_;
 };
+
+/// A relabelling would pass the tests of the overlaps whatever came before it, so the replicas get none. Their
+/// labels then fade half as fast as their structure, and are judged at time 2. Adds that checkpoint if need be.
+usize checkpoint_for_labels(const Job& job, Diagnosis& diagnosis) {
+  if (!job.chain || !job.chain->relabels()) return diagnosis.first_draw;
+  if (diagnosis.times.back() < 2) diagnosis.times.push_back(2);
+  return static_cast<usize>(std::ranges::lower_bound(diagnosis.times, 2) - diagnosis.times.begin());
+}
+
+void keep_first_checkpoints(Diagnosis& diagnosis, usize count) {
+  for (Trace& trace : diagnosis.traces) {
+    usize at = 0;
+    std::erase_if(trace.values, [&](double) { return at++ % diagnosis.times.size() >= count; });
+  }
+  diagnosis.times.resize(count);
+}
 
 void summarise(Trace& trace, const Diagnosis& diagnosis) {
   const usize times = diagnosis.times.size();
@@ -123,7 +147,7 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
   chosen.statistics = {"triangles", "clustering",       "components",
                        "overlap",   "spectrum_overlap", "spectrum_products"};
   Monitor monitor(observer);
-  const Sampler::Prepared prepared = prepare(input, chosen, std::nullopt, monitor);
+  const Sampler::Prepared prepared = prepare(input, chosen, monitor);
   monitor.note(describe(prepared));
 
   Diagnosis diagnosis;
@@ -132,17 +156,20 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
   diagnosis.times = {0, 1.0 / 64, 1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 3.0 / 4};
   diagnosis.first_draw = diagnosis.times.size();
   for (u32 draw = 0; draw < settings.draws; ++draw) diagnosis.times.push_back(1 + draw / 8.0);
-  const std::vector<Start> starts = different_starts(input, Partition::of(input), options.space,
-                                                     prepared.plan.seed, options.execution.threads, monitor);
+  const usize shown_checkpoints = diagnosis.times.size();
+  std::vector<Start> starts = different_starts(input, Partition::of(input), options.space, prepared.plan.seed,
+                                               options.execution.threads, monitor);
+  if (prepared.job.chain) starts.push_back(start_from_long_runs(input, prepared));
   for (const Start& start : starts) diagnosis.starts.push_back(start.name);
 
-  Collector collector(prepared.job, diagnosis);
+  Collector collector(prepared.job, diagnosis, checkpoint_for_labels(prepared.job, diagnosis));
   record(
       input, prepared, starts, settings.replicas, diagnosis,
       [&](usize checkpoint, Snapshot snapshot) { collector.keep(checkpoint, std::move(snapshot)); }, monitor);
-  for (Trace& trace : diagnosis.traces) summarise(trace, diagnosis);
   test_statistics(collector.watched(), diagnosis);
-  test_run_length(input, prepared, diagnosis, monitor);
+  test_run_length(diagnosis);
+  keep_first_checkpoints(diagnosis, shown_checkpoints);
+  for (Trace& trace : diagnosis.traces) summarise(trace, diagnosis);
   conclude(diagnosis);
   return diagnosis;
 }

@@ -4,8 +4,10 @@
 #include <bit>
 
 #include "analysis/measuring.hpp"
+#include "jdmix/limits.hpp"
 #include "sampling/driver.hpp"
 #include "sampling/resident.hpp"
+#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -18,7 +20,7 @@ void append_rows(Snapshot& snapshot, std::span<const double> rows) {
 }
 
 u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 starts) {
-  constexpr u32 kFewestPerStart = 8;
+  constexpr u32 kFewestPerStart = 6;
   constexpr u64 kEdgesOnCpu = u64{1} << 24;
   constexpr u64 kEdgesOnGpu = u64{1} << 28;
   if (wanted == 0) {
@@ -30,14 +32,33 @@ u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 s
   return wanted / starts;
 }
 
-void record_chain(const Job& job, Devices devices, const std::vector<Start>& starts, Diagnosis& diagnosis,
-                  const std::function<void(usize, Snapshot)>& keep, Monitor& monitor) {
-  const u32 each = diagnosis.replicas / static_cast<u32>(starts.size());
-  Resident resident(std::move(devices), diagnosis.replicas);
-  for (u32 first = 0; const Start& start : starts) {
-    resident.load(std::exchange(first, first + each), each,
-                  job.chain->state_of(job.stubs().owners_of(start.local_edges)));
+void load_starts(const Input& input, const Job& job, const std::vector<Start>& starts, Resident& resident,
+                 Monitor& monitor) {
+  const u32 each = resident.size() / static_cast<u32>(starts.size());
+  const Partition partition = Partition::of(input);
+  u32 loaded = 0;
+  const auto load = [&](std::span<const Edge> local_edges, u32 copies) {
+    resident.load(std::exchange(loaded, loaded + copies), copies,
+                  job.chain->state_of(job.stubs().owners_of(local_edges)));
+  };
+  const auto load_each = [&](const Batch& batch) {
+    for (u64 index = 0; index < batch.samples.count; ++index)
+      load(partition.local_edges(batch.edges_of(index)), 1);
+  };
+  for (const Start& start : starts) {
+    if (const auto& sampler = start.sampler) {
+      // These samples must not share their random numbers with any replica.
+      Observer observer = monitor.as_stage({"making starts", 0, 0});
+      observer.note = nullptr;
+      sampler->run({{kMaxSamples - each, each}}, {}, load_each, observer);
+    } else {
+      load(start.local_edges, each);
+    }
   }
+}
+
+void record_chain(const Job& job, Resident& resident, Diagnosis& diagnosis,
+                  const std::function<void(usize, Snapshot)>& keep, Monitor& monitor) {
   const StatisticsLayout& statistics = *job.statistics;
   std::vector<u64> tallies(usize{diagnosis.replicas} * statistics.tally_count());
   std::vector<Counters> counters(diagnosis.replicas);
@@ -100,7 +121,9 @@ void record(const Input& input, const Sampler::Prepared& prepared, const std::ve
   if (job.chain) {
     expected_proposals(*job.chain, static_cast<Steps>(std::min(
                                        3e38, static_cast<double>(job.chain_steps) * diagnosis.times.back())));
-    return record_chain(job, std::move(devices), starts, diagnosis, keep, monitor);
+    Resident resident(std::move(devices), diagnosis.replicas);
+    load_starts(input, job, starts, resident, monitor);
+    return record_chain(job, resident, diagnosis, keep, monitor);
   }
   Execution execution = prepared.execution;
   if (execution.device == "auto") execution.device = devices.front()->gpu() ? "cuda" : "cpu";

@@ -1,6 +1,7 @@
 #include "analysis/diagnose/starts.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "layout/chain_layout.hpp"
@@ -108,6 +109,16 @@ std::vector<Start> different_starts(const Input& input, const Partition& partiti
   });
   std::ranges::move(climbed, std::back_inserter(starts));
   return starts;
+}
+
+Start start_from_long_runs(const Input& input, const Sampler::Prepared& diagnosed) {
+  constexpr double kTolerance = 1e-12;
+  Options options(diagnosed.plan.space);
+  options.tolerance = std::clamp(std::pow(diagnosed.plan.tolerance, 2), 1e-30, kTolerance);
+  options.seed = diagnosed.plan.seed;
+  options.execution = diagnosed.execution;
+  options.execution.steps_per_launch = 0;
+  return {"long runs", {}, Sampler(input, options)};
 }
 
 }  // namespace jdmix

@@ -7,6 +7,7 @@
 
 #include "analysis/diagnose/convergence.hpp"
 #include "analysis/moments.hpp"
+#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -19,12 +20,6 @@ bool varies(const Watched& quantity) {
 }
 
 }  // namespace
-
-std::string describe_class(const Jdm& jdm, usize index) {
-  const VertexClass& group = jdm.classes()[index];
-  return fmt::format("degree {}{}", group.degree,
-                     jdm.color_names().empty() ? "" : ", colour " + jdm.color_names()[group.color]);
-}
 
 void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) {
   for (const Watched& quantity : watched) diagnosis.tests += varies(quantity) ? (quantity.exact_mean ? 3 : 2) : 0;
@@ -74,56 +69,31 @@ void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) 
   for (const auto& [excess, text] : failures) diagnosis.failures.push_back(text);
 }
 
-void test_run_length(const Input& input, const Sampler::Prepared& prepared, Diagnosis& diagnosis,
-                     Monitor& monitor) {
-  const Plan& plan = prepared.plan;
+void test_run_length(Diagnosis& diagnosis) {
+  const Plan& plan = diagnosis.plan;
   if (plan.method == Method::kFactor) return;
-  std::vector<u32> needed = plan.run_length.class_sweeps;
-  ChainLayout layout(input.jdm(), plan.space, {});
-  try {
-    if (needed.empty()) {
-      const Job& job = prepared.job;
-      needed = measure_sweeps(layout, layout.state_of(job.chain->owners_in(job.chain_start.data())), plan,
-                              prepared.execution.threads, monitor);
-    }
-  } catch (const InputError& too_slow) {
-    diagnosis.failures.emplace_back(too_slow.what());
-    return;
-  }
-  if (needed.empty()) return;
-  // A length that is set by hand gives every class the same share, so the slowest class decides.
-  layout.schedule(plan.method);
-  const auto slowest = static_cast<usize>(std::ranges::max_element(needed) - needed.begin());
-  const Steps sufficient = plan.method == Method::kSweep ? Steps{needed[slowest]} * layout.period()
-                                                         : length_for_sweeps(layout, plan.method, needed).steps;
-  const bool statistics_failed = !diagnosis.failures.empty();
-  if (!plan.run_length.automatic && plan.run_length.steps < sufficient) {
-    diagnosis.failures.push_back(fmt::format(
-        "the class of {} needs {} sweeps at its measured rate, and the run has {:.3g}% of the steps for that",
-        describe_class(input.jdm(), slowest), needed[slowest],
-        100 * static_cast<double>(plan.run_length.steps) / static_cast<double>(sufficient)));
-    diagnosis.sufficient_steps = sufficient;
-  } else {
-    diagnosis.sufficient_steps = statistics_failed ? 4 * std::max(sufficient, plan.run_length.steps) : sufficient;
+  diagnosis.sufficient_steps = sufficient_steps(diagnosis.jdm, plan);
+  if (const auto shortfall = shortfall_of(diagnosis.jdm, plan)) {
+    diagnosis.failures.push_back(*shortfall);
+  } else if (!diagnosis.failures.empty() && diagnosis.sufficient_steps) {
+    diagnosis.sufficient_steps = 4 * std::max(*diagnosis.sufficient_steps, plan.run_length.steps);
   }
 }
 
 void conclude(Diagnosis& diagnosis) {
   diagnosis.converged = diagnosis.failures.empty();
   if (diagnosis.converged) {
-    diagnosis.verdict = fmt::format(
-        "converged: none of {} tests failed{}", diagnosis.tests,
-        diagnosis.plan.method == Method::kFactor ? "" : ", and every class ran long enough for its measured rate");
+    diagnosis.verdict = fmt::format("converged: none of {} tests failed", diagnosis.tests);
     return;
   }
   diagnosis.verdict = "not converged: " + diagnosis.failures.front();
-  if (diagnosis.sufficient_steps) {
-    diagnosis.verdict += fmt::format(
-        ". Use --steps {}, which is {:.4g} per edge", to_string(*diagnosis.sufficient_steps),
-        static_cast<double>(*diagnosis.sufficient_steps) / static_cast<double>(diagnosis.jdm.edge_count()));
-  } else if (diagnosis.plan.method == Method::kFactor) {
+  if (diagnosis.plan.run_length.automatic) {
     diagnosis.verdict += fmt::format(". Use --tolerance {:.0e}, and diagnose again",
-                                     std::min(1e-3, diagnosis.plan.tolerance / 1000));
+                                     std::clamp(diagnosis.plan.tolerance / 1000, 1e-30, 1e-3));
+  } else if (const auto steps = diagnosis.sufficient_steps) {
+    diagnosis.verdict +=
+        fmt::format(". Use --steps {}, which is {:.4g} per edge, or leave the length to jdmix", to_string(*steps),
+                    static_cast<double>(*steps) / static_cast<double>(diagnosis.jdm.edge_count()));
   }
 }
 

@@ -16,14 +16,11 @@ struct Watched {
 /// number of tests and the limit of R-hat, and appends the failures.
 void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis);
 
-/// No statistic need show a slow class, so a chain's length is also held against the pilot's rates. Sets the
-/// length that would do, and appends a failure if the run was shorter.
-void test_run_length(const Input& input, const Sampler::Prepared& prepared, Diagnosis& diagnosis,
-                     Monitor& monitor);
+/// A length that was set by hand is also held against the margins, since the tests cannot see a bias as small as
+/// the tolerance. Sets the length that would do, and appends a failure if the run was shorter.
+void test_run_length(Diagnosis& diagnosis);
 
 /// Sets `converged` and `verdict` from the failures.
 void conclude(Diagnosis& diagnosis);
-
-std::string describe_class(const Jdm& jdm, usize index);
 
 }  // namespace jdmix

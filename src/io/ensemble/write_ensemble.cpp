@@ -128,11 +128,7 @@ class Owner {
       require_vacant(folder_, "choose another folder, or add --resume to finish the run in it");
     }
 
-    const bool reuses_pilot = earlier && earlier->plan.run_length.automatic && !options.steps &&
-                              !options.steps_per_edge && earlier->input_checksum == files.checksum &&
-                              earlier->plan.method == resolve(options).method;
-    sampler.emplace(input, options, observer,
-                    reuses_pilot ? std::optional(earlier->plan.run_length) : std::nullopt);
+    sampler.emplace(input, options, observer);
     manifest = describe_run(input, files, *sampler, write);
     if (earlier) continue_from(std::move(*earlier));
     require_room(folder_, manifest, files);

@@ -58,7 +58,8 @@ Table comparison_table(const Comparison& comparison, bool by_degree) {
     const auto quantile = [&](usize index) { return test.quantiles.empty() ? "-" : cell(test.quantiles[index]); };
     table.push_back({degree ? std::to_string(*degree) : test.name, cell(test.observed), cell(test.mean),
                      cell(test.sd, 3), quantile(0), quantile(2), quantile(4),
-                     test.z ? fmt::format("{:.2f}", *test.z) : "-", cell(test.p, 2)});
+                     test.z ? fmt::format("{:.2f}", *test.z) : "-",
+                     cell(test.p, 2) + (test.p && !comparison.warning.empty() ? " (too short)" : "")});
   }
   return table;
 }
@@ -66,6 +67,7 @@ Table comparison_table(const Comparison& comparison, bool by_degree) {
 std::string to_text(const Comparison& comparison) {
   constexpr usize kMostDegreesShown = 20;
   std::string text = setting_of(comparison) + "\n";
+  if (!comparison.warning.empty()) text += "Warning: " + comparison.warning + "\n";
   const Table main = comparison_table(comparison, false);
   if (main.size() > 1) text += "\n" + aligned(main);
   for (const std::string& reason : reasons_of(comparison)) text += reason + "\n";
@@ -79,7 +81,10 @@ std::string to_text(const Comparison& comparison) {
 
 std::string to_json(const Comparison& comparison) {
   Json json = plan_json(comparison.plan);
-  json.update({{"samples", comparison.samples}, {"hub", comparison.hub}, {"statistics", Json::object()}});
+  json.update(
+      {{"samples", comparison.samples}, {"hub", comparison.hub}, {"too_short", !comparison.warning.empty()}});
+  if (!comparison.warning.empty()) json["warning"] = comparison.warning;
+  json["statistics"] = Json::object();
   for (const NullTest& test : comparison.statistics) {
     Json& entry = json["statistics"][test.name] = {{"observed", or_null(test.observed)},
                                                    {"mean", or_null(test.mean)},
@@ -96,6 +101,7 @@ std::string to_json(const Comparison& comparison) {
 std::string to_html(const Comparison& comparison, std::string_view subject, std::string_view command) {
   Page page("Null comparison of", subject);
   page.paragraph(setting_of(comparison));
+  if (!comparison.warning.empty()) page.paragraph("Warning: " + comparison.warning);
   page.table(comparison_table(comparison, false));
   for (const std::string& reason : reasons_of(comparison)) page.paragraph(reason);
 

@@ -7,13 +7,6 @@
 
 namespace jdmix {
 
-/// How many of its own relaxation times each part of a sampler runs. The second term pays for a start that is
-/// up to sqrt(m) standard deviations from the mean.
-double relaxations_for(double tolerance, u64 edges);
-
-/// The most work that an automatic run length may ask for one sample, in proposals or words traded.
-double affordable_work(u64 edges);
-
 /// The mean number of ones that a row of an auxiliary matrix has and another has not.
 double mean_difference(u32 rows, std::span<const u32> column_sums);
 

@@ -1,4 +1,4 @@
-#include "layout/mixing_rates.hpp"
+#include "mixing/factor_rates.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,12 +13,6 @@ double repeats_to_leave(double share_removed_each_time, double relaxations) {
 double trade_gap(double difference) { return std::min(difference / 5, 1.0 / 3); }
 
 }  // namespace
-
-double relaxations_for(double tolerance, u64 edges) {
-  return -std::log(tolerance) + std::max(5.0, std::log(static_cast<double>(edges)) / 2);
-}
-
-double affordable_work(u64 edges) { return std::max(2e10, 1e4 * static_cast<double>(edges)); }
 
 double mean_difference(u32 rows, std::span<const u32> column_sums) {
   double sum = 0;

@@ -1,0 +1,175 @@
+// The itinerary is rehearsed on the margins alone. Each side has a memory of the start, which falls with each turn
+// that it gets: a pass, or a round of trades. A side whose memory ends above the tolerance gets more turns.
+#include "mixing/itinerary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "mixing/margins.hpp"
+#include "mixing/tolerance.hpp"
+
+namespace jdmix {
+namespace {
+
+/// The share of a bias that a round of trades removes, beside the sweeps of the sparse sides.
+constexpr double kTradeGap = 0.25;
+/// Trades and sweeps each hold fixed what the other moves, so a class that needs both alternates this often.
+constexpr u32 kVisitsToMixMoves = 9;
+
+struct SidePlan : SideMargin {
+  bool is_traded = false;
+  double stiffness = 0;  ///< The share of its room to move that the start lacks.
+  u32 turns = 1;
+};
+
+struct ClassPlan {
+  std::vector<SidePlan> sides;
+  u32 size = 0;
+  bool trades = false;
+  double relaxations = 0;
+  u32 most_visits = 1;
+  u32 turns = 0;  ///< The most that a side has.
+};
+
+/// The first visit has turn 0 alone, unless it is the only one. The other turns are dealt over the other visits.
+Itinerary::Visit visit_of(const ClassPlan& plan, u32 class_index, u32 number) {
+  if (plan.most_visits == 1) return {class_index, 0, 0, 1};
+  return {class_index, 0, number, number == 0 ? plan.turns : plan.most_visits - 1};
+}
+
+/// Visit k of every class comes at the fraction k (5 + sqrt 5) / 10, modulo 1, of the run. However many visits a
+/// class has, they are then spread evenly, and the second comes late.
+std::vector<Itinerary::Visit> visits_of(std::span<const ClassPlan> classes) {
+  constexpr u32 kStride = 0xB93E'4B8B;
+  std::vector<Itinerary::Visit> visits;
+  for (u32 index = 0; index < classes.size(); ++index) {
+    for (u32 number = 0; number < std::min(classes[index].turns, classes[index].most_visits); ++number)
+      visits.push_back(visit_of(classes[index], index, number));
+  }
+  std::ranges::sort(visits, {},
+                    [](const auto& visit) { return std::pair(visit.first_pass * kStride, visit.class_index); });
+  return visits;
+}
+
+/// What one turn leaves of a side's memory. `thawed` is the share of its room to move that it has, and `distinct`
+/// the distinct share of its class's swept stubs.
+double left_by_turn(const ClassPlan& plan, const SidePlan& side, double thawed, double distinct, double coupling) {
+  const double trade_gap = plan.size == 2 ? 1 : kTradeGap;
+  const double stays = 1 - thawed * (side.is_traded ? trade_gap : distinct * side.chance_of_room());
+  // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a class that trades,
+  // one of the two may be a missing edge, which no sweep moves.
+  const double left = plan.trades ? stays : stays * stays;
+  return left + (1 - left) * coupling;
+}
+
+template <class Thawed>
+double distinct_share_of_swept(const ClassPlan& plan, const Thawed& thawed) {
+  double distinct = 0;
+  double stubs = 0;
+  for (const SidePlan& side : plan.sides) {
+    if (side.is_traded) continue;
+    distinct += side.stubs * (1 - side.shared) * thawed(side);
+    stubs += side.stubs;
+  }
+  return distinct / larger(stubs, 1.0);
+}
+
+/// Returns the memory that is left, by the number of a side.
+std::vector<double> rehearse(std::span<const ClassPlan> classes, std::span<const Itinerary::Visit> visits,
+                             usize side_count) {
+  std::vector<double> memory(side_count, 1);
+  // The start's crowded columns thin out as the class at their far ends moves.
+  const auto thawed = [&](const SidePlan& side) { return 1 - side.stiffness * memory[side.twin]; };
+  for (const Itinerary::Visit& visit : visits) {
+    const ClassPlan& plan = classes[visit.class_index];
+    const double distinct = distinct_share_of_swept(plan, thawed);
+    for (const SidePlan& side : plan.sides) {
+      for (u32 turn = visit.first_pass; turn < side.turns; turn += visit.pass_stride) {
+        // On its first turn a class meets the other's start, so only half an alternation lies between them.
+        const double coupling = turn == 0 ? std::sqrt(side.coupling) : side.coupling;
+        memory[side.number] *= left_by_turn(plan, side, thawed(side), distinct, coupling);
+      }
+    }
+  }
+  return memory;
+}
+
+ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at_start, u64 edges,
+                  const ItineraryOptions& options) {
+  ClassPlan plan{.sides = {}, .size = margins.size};
+  if (margins.sides.empty()) return plan;
+  plan.turns = 1;
+  // Each stub makes a pair with every other stub of its owner.
+  plan.relaxations = relaxations_for(options.tolerance, edges * (margins.stubs / margins.size));
+  const bool is_slow = !margins.has_one_stub_each() && distinct_share(margins.sides) < options.trade_below;
+  double coupling = 0;
+  bool sweeps = false;
+  plan.sides.reserve(margins.sides.size());
+  for (const SideMargin& margin : margins.sides) {
+    SidePlan& side = plan.sides.emplace_back(SidePlan{margin, is_slow && margin.shared >= 0.5});
+    if (margins.has_one_stub_each()) {
+      side.shared = 0;
+    } else if (!shared_at_start.empty()) {
+      side.stiffness = larger(1 - (1 - shared_at_start[side.number]) / (1 - side.shared), 0.0);
+    }
+    (side.is_traded ? plan.trades : sweeps) = true;
+    coupling = larger(coupling, side.coupling);
+  }
+  // A visit costs a copy of the class, so turns share one where that slows the alternation by little.
+  if (coupling > 0) plan.most_visits = 1 + static_cast<u32>(std::ceil(2 * plan.relaxations / -std::log(coupling)));
+  if (plan.trades && sweeps) plan.most_visits = larger(plan.most_visits, kVisitsToMixMoves);
+  return plan;
+}
+
+/// Adds the turns that would remove the rest of the memory in equilibrium. Returns false if none were needed.
+bool add_missing_turns(std::span<ClassPlan> classes, std::span<const double> memory) {
+  bool has_added = false;
+  for (ClassPlan& plan : classes) {
+    const double allowed = std::exp(-plan.relaxations);
+    const double distinct = distinct_share_of_swept(plan, [](const SidePlan&) { return 1; });
+    for (SidePlan& side : plan.sides) {
+      if (memory[side.number] <= allowed) continue;
+      const double left = left_by_turn(plan, side, 1, distinct, side.coupling);
+      side.turns +=
+          larger(static_cast<u32>(std::ceil(std::log(allowed / memory[side.number]) / std::log(left))), 1U);
+      plan.turns = larger(plan.turns, side.turns);
+      has_added = true;
+    }
+  }
+  return has_added;
+}
+
+}  // namespace
+
+Itinerary plan_itinerary(const Jdm& jdm, std::span<const Edge> start, const ItineraryOptions& options) {
+  const usize side_count = 2 * jdm.blocks().size();
+  const std::vector<double> shared_at_start = start.empty() ? std::vector<double>() : shared_in(jdm, start);
+  std::vector<ClassPlan> classes;
+  for (const ClassMargins& margins : margins_of(jdm))
+    classes.push_back(plan_of(margins, shared_at_start, jdm.edge_count(), options));
+
+  Itinerary itinerary{
+      {}, std::vector<u32>(side_count), std::vector<u32>(classes.size()), std::vector<u32>(classes.size())};
+  for (bool is_short = true; is_short;) {
+    itinerary.visits = visits_of(classes);
+    is_short = add_missing_turns(classes, rehearse(classes, itinerary.visits, side_count));
+  }
+
+  for (usize index = 0; index < classes.size(); ++index) {
+    for (const SidePlan& side : classes[index].sides) {
+      u32& most = (side.is_traded ? itinerary.class_trade_rounds : itinerary.class_passes)[index];
+      most = larger(most, side.turns);
+      if (side.is_traded) continue;
+      itinerary.side_passes[side.number] = side.turns;
+      if (side.twin == side.number) itinerary.side_passes[side.number + 1] = side.turns;
+    }
+  }
+  for (Itinerary::Visit& visit : itinerary.visits) {
+    const u32 rounds = itinerary.class_trade_rounds[visit.class_index];
+    visit.trade_rounds = ceil_div(rounds - smaller(rounds, visit.first_pass), visit.pass_stride);
+  }
+  return itinerary;
+}
+
+}  // namespace jdmix

@@ -1,0 +1,112 @@
+#include "mixing/pure_chains.hpp"
+
+#include <cmath>
+
+#include "mixing/tolerance.hpp"
+
+namespace jdmix {
+namespace {
+
+/// The sweeps in which a stub makes `relaxations` moves, if each of its proposals has this chance. A sweep gives
+/// it one for certain. The other methods give it two on average, at random times, of which 1.5 are counted.
+double sweeps_for(double relaxations, double chance, Method method) {
+  return relaxations / (method == Method::kSweep ? -std::log1p(-chance) : 1.5 * chance);
+}
+
+double sweeps_in_all(const ClassMargins& margins, double relaxations, Method method) {
+  const double distinct = distinct_share(margins.sides);
+  double least_chance = 1;
+  for (const SideMargin& side : margins.sides) {
+    least_chance = smaller(least_chance, distinct * side.chance_of_room() * (1 - side.coupling));
+  }
+  // The first sweep meets the start's margins, which may be far from those of the equilibrium.
+  return 1 + sweeps_for(relaxations, least_chance, method);
+}
+
+/// The chance that a proposal in the balanced space moves one of a side's heavy marks, and one of its stubs.
+struct BalancedChances {
+  double mark = 1;
+  double stub = 0;
+};
+
+std::vector<BalancedChances> chances_in_balanced(const ClassMargins& margins) {
+  const double size = margins.size;
+  const auto heavy_share = [&](const SideMargin& side) { return side.stubs % margins.size / size; };
+  // A heavy member always has one stub that a light one can take.
+  const auto spare_stubs = [&](const SideMargin& side) {
+    return larger((std::floor(side.stubs / size) + 1) * (1 - side.shared), 1.0);
+  };
+  const auto on_offer = [&](const SideMargin& side) {
+    return spare_stubs(side) * heavy_share(side) * (1 - heavy_share(side)) * size / (size - 1);
+  };
+  double all_on_offer = 0;
+  u64 marks = 0;
+  u64 columns = 0;
+  for (const SideMargin& side : margins.sides) {
+    all_on_offer += on_offer(side);
+    marks += side.stubs % margins.size;
+    columns += side.stubs % margins.size > 0 ? 1 : 0;
+  }
+  // With one mark in each row, or one gap, any two rows that differ can trade, and there are no rare rows.
+  const double least_on_offer = marks == margins.size || marks + margins.size == columns * margins.size ? 1 : 0;
+
+  std::vector<BalancedChances> chances;
+  for (const SideMargin& side : margins.sides) {
+    BalancedChances& own = chances.emplace_back();
+    own.stub = (1 - side.shared) * side.chance_of_room() * side.stubs / margins.stubs;
+    if (heavy_share(side) == 0) continue;
+    const double in_return = larger(all_on_offer - on_offer(side), least_on_offer) * size / margins.stubs;
+    own.mark = smaller(spare_stubs(side) * (1 - smaller(heavy_share(side), 0.5)) * in_return, 1.0);
+    own.stub = smaller(own.stub + own.mark * heavy_share(side) * size / side.stubs, 1.0);
+  }
+  return chances;
+}
+
+/// Chances count as rates here, since a sweep may offer a block's few partners only to its first stubs.
+std::vector<double> sweeps_in_balanced(const Jdm& jdm, std::span<const ClassMargins> classes, double relaxations,
+                                       Method method) {
+  const double proposals = relaxations / (method == Method::kSweep ? 1 : 1.5);
+  std::vector<double> sweeps(classes.size());
+  std::vector<double> stub_chance(2 * jdm.blocks().size());
+  for (usize index = 0; index < classes.size(); ++index) {
+    const ClassMargins& margins = classes[index];
+    for (auto side = margins.sides.begin(); const BalancedChances& chances : chances_in_balanced(margins)) {
+      const bool is_never_refused = margins.has_one_stub_each();
+      sweeps[index] = larger(sweeps[index], proposals / (is_never_refused ? 1 : chances.mark));
+      stub_chance[side++->number] = is_never_refused ? 1 : chances.stub;
+    }
+  }
+  // Either class can move the edges of a block. What they lack goes to the one that does it for fewer proposals.
+  for (usize index = 0; index < jdm.blocks().size(); ++index) {
+    const Block& block = jdm.blocks()[index];
+    const double by_a = stub_chance[2 * index];
+    const double by_b = stub_chance[2 * index + 1];
+    const double missing = proposals - by_a * sweeps[block.a] - by_b * sweeps[block.b];
+    if (by_a + by_b == 0 || missing <= 0) continue;
+    const bool a_is_cheaper = by_b == 0 || by_a * classes[block.b].stubs > by_b * classes[block.a].stubs;
+    sweeps[a_is_cheaper ? block.a : block.b] += missing / (a_is_cheaper ? by_a : by_b);
+  }
+  return sweeps;
+}
+
+}  // namespace
+
+std::vector<double> sweeps_needed(const Jdm& jdm, std::span<const ClassMargins> classes, Space space,
+                                  Method method, double tolerance) {
+  const double relaxations = relaxations_for(tolerance, jdm.edge_count());
+  std::vector<double> sweeps = space == Space::kBalanced ? sweeps_in_balanced(jdm, classes, relaxations, method)
+                                                         : std::vector<double>(classes.size());
+  for (usize index = 0; index < classes.size(); ++index) {
+    const ClassMargins& margins = classes[index];
+    if (margins.sides.empty()) continue;
+    if (margins.has_one_stub_each()) {
+      sweeps[index] = method == Method::kSweep ? 1 : sweeps_for(relaxations, 1, method);
+    } else if (space == Space::kAll) {
+      sweeps[index] = sweeps_in_all(margins, relaxations, method);
+    }
+    sweeps[index] = std::ceil(sweeps[index]);
+  }
+  return sweeps;
+}
+
+}  // namespace jdmix
