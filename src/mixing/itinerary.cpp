@@ -25,7 +25,6 @@ struct SidePlan : SideMargin {
 
 struct ClassPlan {
   std::vector<SidePlan> sides;
-  u32 size = 0;
   bool trades = false;
   double relaxations = 0;
   u32 most_visits = 1;
@@ -55,8 +54,7 @@ std::vector<Itinerary::Visit> visits_of(std::span<const ClassPlan> classes) {
 /// What one turn leaves of a side's memory. `thawed` is the share of its room to move that it has, and `distinct`
 /// the distinct share of its class's swept stubs.
 double left_by_turn(const ClassPlan& plan, const SidePlan& side, double thawed, double distinct, double coupling) {
-  const double trade_gap = plan.size == 2 ? 1 : kTradeGap;
-  const double stays = 1 - thawed * (side.is_traded ? trade_gap : distinct * side.chance_of_room());
+  const double stays = 1 - thawed * (side.is_traded ? kTradeGap : distinct * side.chance_of_room());
   // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a class that trades,
   // one of the two may be a missing edge, which no sweep moves.
   const double left = plan.trades ? stays : stays * stays;
@@ -97,7 +95,7 @@ std::vector<double> rehearse(std::span<const ClassPlan> classes, std::span<const
 
 ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at_start, u64 edges,
                   const ItineraryOptions& options) {
-  ClassPlan plan{.sides = {}, .size = margins.size};
+  ClassPlan plan;
   if (margins.sides.empty()) return plan;
   plan.turns = 1;
   // Each stub makes a pair with every other stub of its owner.
@@ -116,6 +114,8 @@ ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at
     (side.is_traded ? plan.trades : sweeps) = true;
     coupling = larger(coupling, side.coupling);
   }
+  // Only trades change how many sparse stubs a member has, so they must follow every coupling of the class.
+  for (SidePlan& side : plan.sides) side.coupling = side.is_traded ? coupling : side.coupling;
   // A visit costs a copy of the class, so turns share one where that slows the alternation by little.
   if (coupling > 0) plan.most_visits = 1 + static_cast<u32>(std::ceil(2 * plan.relaxations / -std::log(coupling)));
   if (plan.trades && sweeps) plan.most_visits = larger(plan.most_visits, kVisitsToMixMoves);

@@ -17,7 +17,9 @@ double sweeps_in_all(const ClassMargins& margins, double relaxations, Method met
   const double distinct = distinct_share(margins.sides);
   double least_chance = 1;
   for (const SideMargin& side : margins.sides) {
-    least_chance = smaller(least_chance, distinct * side.chance_of_room() * (1 - side.coupling));
+    // At random times a column's stubs and its gaps relax together, however crowded it is.
+    const double room = method == Method::kSweep ? side.chance_of_room() : 1;
+    least_chance = smaller(least_chance, distinct * room * (1 - side.coupling));
   }
   // The first sweep meets the start's margins, which may be far from those of the equilibrium.
   return 1 + sweeps_for(relaxations, least_chance, method);
@@ -53,10 +55,10 @@ std::vector<BalancedChances> chances_in_balanced(const ClassMargins& margins) {
   std::vector<BalancedChances> chances;
   for (const SideMargin& side : margins.sides) {
     BalancedChances& own = chances.emplace_back();
-    own.stub = (1 - side.shared) * side.chance_of_room() * side.stubs / margins.stubs;
+    own.stub = (1 - side.shared) * side.stubs / margins.stubs;
     if (heavy_share(side) == 0) continue;
     const double in_return = larger(all_on_offer - on_offer(side), least_on_offer) * size / margins.stubs;
-    own.mark = smaller(spare_stubs(side) * (1 - smaller(heavy_share(side), 0.5)) * in_return, 1.0);
+    own.mark = smaller(spare_stubs(side) * in_return, 1.0);
     own.stub = smaller(own.stub + own.mark * heavy_share(side) * size / side.stubs, 1.0);
   }
   return chances;

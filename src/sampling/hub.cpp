@@ -67,22 +67,24 @@ void run_backward(const ChainLayout& layout, u32* state, Steps steps, u64 seed, 
 
 }  // namespace
 
-Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor,
-                                   const Tuning& tuning) {
+void start_from_hub(Job& job, const Jdm& jdm, std::vector<Edge> observed, Monitor& monitor) {
+  if (job.chain->is_empty()) return;
+  shuffle_within_blocks(jdm, observed, job.seed);
+  const AlignedBuffer state(job.chain->state_of(job.chain->stubs.owners_of(observed)));
+  run_backward(*job.chain, state.data(), job.chain_steps, job.seed, monitor);
+  std::copy_n(state.data(), job.chain_start.size(), job.chain_start.begin());
+}
+
+Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor) {
   const auto& graph = observed.graph();
   if (!graph) fail("a hub needs an observed graph");
   std::vector<Edge> edges = Partition(*graph).local_edges(graph->edges());
   if (options.space == Space::kBalanced && !is_balanced(observed.jdm(), edges)) {
     fail("a hub is reached from the observed graph, which is not balanced; use --space all");
   }
-  Sampler::Prepared prepared = prepare(
-      observed, options, monitor, {.tuning = tuning, .stepping = Stepping::kInPlace, .looks_at_start = false});
-  Job& job = prepared.job;
-  if (job.chain->is_empty()) return prepared;
-  shuffle_within_blocks(observed.jdm(), edges, job.seed);
-  const AlignedBuffer state(job.chain->state_of(job.chain->stubs.owners_of(edges)));
-  run_backward(*job.chain, state.data(), job.chain_steps, job.seed, monitor);
-  std::copy_n(state.data(), job.chain_start.size(), job.chain_start.begin());
+  Sampler::Prepared prepared =
+      prepare(observed, options, monitor, {.stepping = Stepping::kInPlace, .looks_at_start = false});
+  start_from_hub(prepared.job, observed.jdm(), std::move(edges), monitor);
   return prepared;
 }
 

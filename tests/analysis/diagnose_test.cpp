@@ -4,7 +4,7 @@
 
 #include "analysis/diagnose/convergence.hpp"
 #include "analysis/diagnose/starts.hpp"
-#include "support/reference.hpp"
+#include "support/planted.hpp"
 #include "support/scratch.hpp"
 
 namespace jdmix::test {
@@ -98,6 +98,29 @@ TEST(Verdict, FailsRareVerticesAfterNineSweeps) {
   const Diagnosis diagnosis = after_sweeps(Input(rare_rows_jdm(100)), 9, 768);
   EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("spectrum_products (degree 2)")));
   EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the class of degree 2 needs")));
+}
+
+// The margins fail these runs too, but the measurements must do so by themselves.
+TEST(Verdict, SeesThatAHundredProposalsPerEdgeLeaveRareVerticesUnmixed) {
+  for (const KnownCase& known : {twin_hubs(2000, 4), rare_rows(300, 12, 2)}) {
+    EXPECT_THAT(after_sweeps(Input(known.graph), 50, 200).failures,
+                Contains(HasSubstr("still depends on the start")));
+    const Diagnosis automatic =
+        diagnose(Input(known.graph), options_for(Space::kAll, Method::kSweep, 96), {100, 2});
+    EXPECT_TRUE(automatic.converged) << automatic.verdict;
+  }
+}
+
+TEST(Verdict, LooksAtTheLabelsBeforeTheyAreShuffled) {
+  const Diagnosis diagnosis = diagnose(Input(karate()), options_for(Space::kAll, Method::kSweep, 97), {100, 3});
+  ASSERT_EQ(diagnosis.times.size(), diagnosis.first_draw + 3);
+  for (const Trace& trace : diagnosis.traces) {
+    ASSERT_EQ(trace.values.size(), diagnosis.replicas * diagnosis.times.size());
+    if (trace.name != "overlap") continue;
+    // The first replica starts from the input, and its second checkpoint comes after ten proposals.
+    EXPECT_EQ(trace.values[0], 78);
+    EXPECT_GE(trace.values[1], 78 - 2 * 10);
+  }
 }
 
 TEST(Verdict, FailsTwinHubsAfterThreeSweeps) {

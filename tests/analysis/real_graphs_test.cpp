@@ -111,7 +111,7 @@ TEST_F(RealGraphs, FailTheDiagnosisAfterTenBalancedSwapsPerEdge) {
   Options options = options_for(Space::kBalanced, Method::kSwap, 104);
   options.steps_per_edge = 10;
   EXPECT_THAT(diagnose(clean("ego-facebook"), options, {24, 2}).failures,
-              testing::Contains(testing::HasSubstr("at its measured rate")));
+              testing::Contains(testing::HasSubstr("by its margins")));
 }
 
 TEST_F(RealGraphs, AreReadAsTheyArePublished) {

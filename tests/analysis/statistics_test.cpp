@@ -3,6 +3,8 @@
 
 #include "analysis/moments.hpp"
 #include "jdmix/compare.hpp"
+#include "jdmix/reports.hpp"
+#include "sampling/hub.hpp"
 #include "support/reference.hpp"
 #include "support/scratch.hpp"
 
@@ -201,6 +203,55 @@ TEST(Compare, FromAHubMakesTheObservedGraphExchangeableWithASample) {
   };
   EXPECT_LT(z_of_excess_overlap(true), kMostZ);
   EXPECT_GT(z_of_excess_overlap(false), kMostZ);
+}
+
+// The automatic run mixes, which would hide a wrong way back. So it is cut short, within its trades and after
+// them.
+TEST(Compare, FromAHubReversesTradesAndPartialPasses) {
+  for (const Jdm& jdm :
+       {jdm_of({{2, 2, 2}, {2, 3, 4}, {3, 3, 4}}), jdm_of({{4, 4, 14}}), jdm_of({{1, 4, 4}, {4, 4, 10}})}) {
+    const Input input(jdm);
+    const Partition partition(jdm);
+    const Options options = options_for(Space::kAll, Method::kSweep, 88);
+    const Preparation how{.tuning = kEagerTrades, .stepping = Stepping::kInPlace, .looks_at_start = false};
+    const Sampler::Prepared whole = prepare(input, options, Monitor(), how);
+    ASSERT_GT(whole.plan.run_length.trade_rounds, 0);
+    const auto drawn = Sampler(input, options).sample({0, 3000 / kSlowdown});
+    for (const Steps steps : {3, 12}) {
+      // If the two are exchangeable, the observed graph is the farther from a third as often as not.
+      std::vector<double> greater(2);
+      for (const Edges& observed : drawn) {
+        auto prepared = std::make_shared<Sampler::Prepared>(whole);
+        prepared->job.chain_steps = steps;
+        prepared->job.seed = static_cast<u64>(&observed - drawn.data());
+        Monitor monitor;
+        start_from_hub(prepared->job, jdm, partition.local_edges(observed), monitor);
+        const auto made = Sampler(prepared).sample({0, 2});
+        const auto distance = [&](const Edges& edges) {
+          return std::abs(static_cast<double>(count_triangles(input.vertex_count(), edges)) -
+                          static_cast<double>(count_triangles(input.vertex_count(), made[1])));
+        };
+        if (distance(observed) != distance(made[0])) ++greater[bit(distance(observed) > distance(made[0]))];
+      }
+      EXPECT_GT(chi_square_p(greater, {0.5, 0.5}), kLeastP);
+    }
+  }
+}
+
+TEST(Compare, SaysWhenTheChainIsTooShort) {
+  Options options = options_for(Space::kAll, Method::kPaper, 89);
+  options.steps_per_edge = 100;
+  const Comparison short_run = compare(Input(karate()), options, samples(20));
+  EXPECT_THAT(to_text(short_run), testing::ContainsRegex("triangles .*\\(too short\\)"));
+  EXPECT_THAT(to_json(short_run), testing::HasSubstr(R"("too_short": true)"));
+  EXPECT_THAT(to_html(short_run, "karate", ""), testing::HasSubstr("the chain is too short"));
+  EXPECT_THAT(compare(Input(karate()), options, samples(20, true)).warning, testing::HasSubstr("p is valid"));
+  for (const Method method : {Method::kSweep, Method::kSwap}) {
+    options.method = method;
+    EXPECT_EQ(compare(Input(karate()), options, samples(20)).warning, "");
+  }
+  EXPECT_THAT(to_json(compare(Input(karate()), options_for(Space::kAll, Method::kPaper, 89), samples(20))),
+              testing::HasSubstr(R"("too_short": false)"));
 }
 
 TEST(Compare, FromAHubTakesItsRunLengthFromTheJdmAlone) {

@@ -8,7 +8,7 @@
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
 #include "support/emulated_gpu.hpp"
-#include "support/reference.hpp"
+#include "support/planted.hpp"
 #include "support/scratch.hpp"
 
 namespace jdmix::test {
@@ -55,11 +55,22 @@ Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double propo
   if (measures)
     options.statistics = {"triangles",         "four_cycles", "components",
                           "largest_component", "overlap",     "spectrum_products"};
-  Monitor monitor;
-  Job job = prepare(Input(graph), options, std::nullopt, monitor, tuning, stepping).job;
+  Job job = prepare(Input(graph), options, Monitor(), {.tuning = tuning, .stepping = stepping}).job;
   if (way.method == Method::kPaper)
     job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
   return job;
+}
+
+/// The default job in the space `all`, with its partial passes, its trades and its relabelling.
+Job automatic_job(const Graph& graph, Tuning tuning, Stepping stepping = Stepping::kOpenClassesOnly) {
+  Options options = options_for(Space::kAll, Method::kSweep, 0x1234'5678'9ABC'DEF0);
+  options.statistics = {"triangles", "overlap"};
+  return prepare(Input(graph), options, Monitor(), {.tuning = tuning, .stepping = stepping}).job;
+}
+
+Tuning with_eager_trades(Tuning tuning) {
+  tuning.trade_below = kEagerTrades.trade_below;
+  return tuning;
 }
 
 std::vector<Graph> varied_graphs() {
@@ -118,6 +129,32 @@ TEST_P(Gpu, GivesTheBytesOfTheCpu) {
   }
 }
 
+TEST_P(Gpu, GivesTheBytesOfTheCpuAtTheAutomaticLength) {
+  std::vector<Graph> graphs = varied_graphs();
+  graphs.insert(graphs.end(), {nearly_complete(70).graph, rare_rows(60, 40, 3).graph, twin_hubs(100, 40).graph});
+  for (const Graph& graph : graphs) {
+    for (const Tuning& tuning :
+         {Tuning{}, with_eager_trades(kLargeGraphTunings[0]), with_eager_trades(kLargeGraphTunings[1])}) {
+      const Job job = automatic_job(graph, tuning);
+      const Output expected = plain_output(job, {27, 2});
+      ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{27, 2}}, 2}) == expected) << graph.edges().size();
+      for (const Routines& routines : available_routines())
+        ASSERT_TRUE(output_of(job, devices_of(make_cpu_device(job, 2, routines)), {{{27, 2}}, 2}) == expected);
+    }
+  }
+}
+
+TEST_P(Gpu, MakesTheAutomaticRunInShortLaunchesToo) {
+  const Output expected = plain_output(automatic_job(karate(), kEagerTrades), {0, 3});
+  Job job = automatic_job(karate(), kEagerTrades, Stepping::kInPlace);
+  EXPECT_GT(job.chain->trades.trade_count(), 0);
+  EXPECT_TRUE(plain_output(job, {0, 3}) == expected);
+  for (const u64 steps : {3, 45}) {
+    job.steps_per_launch = steps;
+    EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 3}}, 2}) == expected) << steps;
+  }
+}
+
 // Short enough for compute-sanitizer.
 TEST_P(Gpu, RunsEveryKernelBriefly) {
   std::mt19937_64 random(64);
@@ -130,6 +167,7 @@ TEST_P(Gpu, RunsEveryKernelBriefly) {
     for (const Way way : kAllWays)
       check(job_for(uneven, way, tuning, way.method == Method::kSweep ? 1900 : 200, false));
     check(job_for(dense, kAllWays[0], tuning));
+    check(automatic_job(karate(), with_eager_trades(tuning)));
   }
   check(job_for(karate(), {Space::kAll, Method::kSweep}, {}, 400, true, Stepping::kInPlace));
   check(job_for(balanced_realization(jdm_of({{3, 3, 36'000}})), {Space::kAll, Method::kSweep}, {}, 300, false));

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "analysis/moments.hpp"
-#include "support/reference.hpp"
+#include "support/planted.hpp"
 #include "support/scratch.hpp"
 
 namespace jdmix::test {
@@ -102,34 +102,59 @@ TEST(SlowCases, RareVerticesThatMustMeetAreMixed) {
   EXPECT_LT(z_score(by_row_trades, 99.0 / 199), kMostZ);
 }
 
-TEST(SlowCases, RareVerticesGetRunsThatGrowWithTheirRarity) {
-  const Sampler sampler(Input(rare_rows_jdm(1000)), options_for(Space::kAll, Method::kSweep, 33));
-  EXPECT_GT(sampler.plan().run_length.class_sweeps[1], 2 * 700);  // They settle in 700.
-  EXPECT_EQ(sampler.plan().run_length.class_sweeps[0], 1);
+TEST(SlowCases, HaveTheirKnownMeansAtDefaultSettings) {
+  constexpr u64 kSamples = 1000 / kSlowdown;
+  for (const KnownCase& known : {twin_hubs(2000, 20), rare_rows(500, 20, 6), rare_rows(3000, 3, 0),
+                                 dual_homed(5000), nearly_complete(200)}) {
+    EXPECT_GT(std::abs(known.statistic(known.graph.edges()) - known.mean), 0.9 * known.sd);
+    EXPECT_NEAR(mean_of(values_of(Input(known.graph), kDefaultWays[1], kSamples, known.statistic)), known.mean,
+                kMostZ * known.sd / std::sqrt(kSamples))
+        << known.graph.edges().size() << " edges";
+  }
+}
+
+TEST(SlowCases, CostNoMoreStepsForBeingRarer) {
+  const auto steps_per_edge = [](const Input& input) {
+    return static_cast<double>(
+               Sampler(input, options_for(Space::kAll, Method::kSweep, 33)).plan().run_length.steps) /
+           static_cast<double>(input.jdm().edge_count());
+  };
+  for (const KnownCase& known :
+       {twin_hubs(20'000, 20), rare_rows(5000, 20, 6), dual_homed(50'000), nearly_complete(400)})
+    EXPECT_LT(steps_per_edge(Input(known.graph)), 32) << known.graph.edges().size() << " edges";
+  EXPECT_LT(steps_per_edge(Input(rare_rows_jdm(300'000))), 32);
+}
+
+TEST(SlowCases, PureChainsGetRunsThatGrowWithTheRarity) {
+  const Input input(rare_rows_jdm(1000));
+  // The rare vertices settle in 700 sweeps.
+  const RunLength length = Sampler(input, options_for(Space::kBalanced, Method::kSweep, 33)).plan().run_length;
+  EXPECT_GT(length.class_sweeps[1], 2 * 700);
+  EXPECT_EQ(length.class_sweeps[0], 1);
+  EXPECT_TRUE(Sampler(input, options_for(Space::kAll, Method::kSwap, 33)).plan().run_length.steps >
+              Steps{2} * 700 * 8000);
+
+  const KnownCase known = rare_rows(30, 3, 0);
+  for (const Method method : {Method::kSwap, Method::kPaper}) {
+    constexpr u64 kSamples = 400 / kSlowdown;
+    EXPECT_NEAR(mean_of(values_of(Input(known.graph), {Space::kAll, method}, kSamples, known.statistic)),
+                known.mean, kMostZ * known.sd / std::sqrt(kSamples));
+  }
 }
 
 TEST(SlowCases, ARunThatCannotBeAffordedIsRefused) {
   const Input input(rare_rows_jdm(300'000));
-  EXPECT_THAT(error_of([&] { Sampler(input, options_for(Space::kAll, Method::kSweep, 34)); }),
-              HasSubstr("vertices of degree 2 mix too slowly"));
+  for (const Way way : kAllWays) {
+    if (way.method == Method::kFactor || (way.space == Space::kAll && way.method == Method::kSweep)) continue;
+    EXPECT_THAT(error_of([&] { Sampler(input, options_for(way.space, way.method, 34)); }),
+                testing::AllOf(HasSubstr("vertices of degree 2 mix too slowly"),
+                               HasSubstr(way.space == Space::kAll ? "--method sweep" : "--method factor")));
+  }
   EXPECT_THAT(error_of([&] {
                 tuned_sampler(input, options_for(Space::kBalanced, Method::kFactor, 34),
                               {.rows = Tuning::Rows::kBits});
               }),
               HasSubstr("vertices of degree 2 mix too slowly"));
-}
-
-// Here a class can often move in a block only after its neighbours have. The leaves make the graph so large that
-// the pilot has just two replicas, which may both be waiting.
-TEST(SlowCases, ThePilotEndsOnNestedGraphs) {
-  std::mt19937_64 random(37);
-  for (u64 seed = 0; seed < 20 / kSlowdown; ++seed) {
-    Edges edges = nested_graph(120, random).edges();
-    for (u32 leaf = 1; leaf <= 1 << 18; ++leaf) edges.push_back({120, 120 + leaf});
-    const Input input(Graph(edges.back().v + 1, edges));
-    const Sampler sampler(input, options_for(Space::kAll, Method::kSweep, seed));
-    EXPECT_TRUE(sampler.plan().run_length.steps < Steps{10'000} * edges.size());
-  }
 }
 
 TEST(SlowCases, RareVerticesCostFactorFewRounds) {
@@ -145,16 +170,8 @@ TEST(SlowCases, HubsWithMostNeighborsInCommonShareTheirLeaves) {
       return std::ranges::count_if(
           edges, [&](const Edge& edge) { return std::min(edge.u, edge.v) == 0 && degrees[edge.u + edge.v] == 1; });
     };
-    EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], has_stranger ? 24 : 60, leaves_of_first_hub), 15),
-              kMostZ);
+    EXPECT_LT(z_score(values_of(Input(graph), kDefaultWays[1], 400 / kSlowdown, leaves_of_first_hub), 15), kMostZ);
   }
-  const auto hub_sweeps = [](const Input& input) {
-    return Sampler(input, options_for(Space::kAll, Method::kSweep, 35)).plan().run_length.class_sweeps.back();
-  };
-  EXPECT_LT(hub_sweeps(Input(twin_hubs_graph(false))), 40);
-  EXPECT_GT(hub_sweeps(Input(twin_hubs_graph(true))), 200);
-  // The same slowness must be found from a start that has its mean already, where no overlap can show it.
-  EXPECT_GT(hub_sweeps(Input(Jdm(twin_hubs_graph(true)))), 200);
 }
 
 TEST(SlowCases, NestedGraphsForgetTheirStartByEveryMethod) {

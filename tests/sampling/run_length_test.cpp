@@ -13,7 +13,9 @@
 #include "mixing/factor_rates.hpp"
 #include "mixing/tolerance.hpp"
 #include "sampling/planning.hpp"
+#include "sampling/run_length.hpp"
 #include "support/aligned_buffer.hpp"
+#include "support/exact_law.hpp"
 #include "support/reference.hpp"
 
 namespace jdmix::test {
@@ -21,59 +23,6 @@ namespace {
 
 // A statistic's bias can be sqrt(states) times the distance, so the distance must be well inside the tolerance.
 constexpr double kMostDistance = 1e-4;
-
-using State = std::vector<u32>;
-using Moves = std::vector<std::pair<State, double>>;
-
-/// A chain on states that carry a hidden order, with one kernel for each phase of its schedule.
-class HiddenChain {
- public:
-  /// Returns false if there are more than `most_states`.
-  bool explore(const State& start, u32 phases, usize most_states,
-               const std::function<Moves(const State&, u32)>& moves_of) {
-    std::map<State, u32> index_of{{start, 0}};
-    states_ = {start};
-    kernels_.resize(phases);
-    for (u32 from = 0; from < states_.size(); ++from) {
-      for (u32 phase = 0; phase < phases; ++phase) {
-        for (const auto& [target, probability] : moves_of(State(states_[from]), phase)) {
-          const auto [known, is_new] = index_of.emplace(target, states_.size());
-          if (is_new) states_.push_back(target);
-          kernels_[phase].push_back({from, known->second, probability});
-        }
-      }
-      if (states_.size() > most_states) return false;
-    }
-    law_.resize(states_.size());
-    law_[0] = 1;
-    return true;
-  }
-
-  void step(u32 phase) {
-    std::vector<double> next(law_.size());
-    for (const Entry& entry : kernels_[phase]) next[entry.to] += law_[entry.from] * entry.probability;
-    law_ = next;
-  }
-
-  /// From the uniform law on what `visible` leaves of the states.
-  double distance(const std::function<State(const State&)>& visible) const {
-    std::map<State, double> law;
-    for (usize state = 0; state < states_.size(); ++state) law[visible(states_[state])] += law_[state];
-    double sum = 0;
-    for (const auto& [state, probability] : law)
-      sum += std::abs(probability - 1 / static_cast<double>(law.size()));
-    return sum / 2;
-  }
-
- private:
-  struct Entry {
-    u32 from, to;
-    double probability;
-  };
-  std::vector<State> states_;
-  std::vector<std::vector<Entry>> kernels_;
-  std::vector<double> law_;
-};
 
 class RunLengths : public testing::Test {
  protected:
@@ -88,46 +37,12 @@ class RunLengths : public testing::Test {
     EXPECT_LT(worst_, kMostDistance);
   }
 
-  /// Follows the layout's own schedule with the product's own swap.
-  void record_sweeps(const ChainLayout& layout, const std::vector<u32>& start, usize most_states) {
-    const ChainLayout with_sets(layout.stubs, std::vector(layout.stubs.blocks.size(), EdgeSetNeed::kAny),
-                                layout.balanced() ? Space::kBalanced : Space::kAll, {});
-    const ChainTables tables = with_sets.tables(OnHost());
-    const auto moves_of = [&](const State& owners, u32 stub) {
-      Moves moves;
-      const AlignedBuffer words(with_sets.state_of(owners));
-      const u32 end = tables.stubs.sides[tables.stubs.side_of[stub]].class_end;
-      const auto propose_all = [&](const auto& replica) {
-        for (u32 other = stub; other < end; ++other) {
-          State& target = moves.emplace_back(owners, 1.0 / (end - stub)).first;
-          if (replica.judge(replica.propose({stub, other})) <= Outcome::kSameVertex)
-            std::swap(target[stub], target[other]);
-        }
-      };
-      layout.balanced() ? propose_all(Replica<u16, true>(tables.stubs, words.data(), tables.set_words))
-                        : propose_all(Replica<u16, false>(tables.stubs, words.data(), tables.set_words));
-      return moves;
-    };
-    std::vector<u32> visited;
-    const ChainTables schedule = layout.tables(OnHost());
-    SweepProposals proposals(schedule, 0);
-    for (u64 step = 0; step < layout.period(); ++step) visited.push_back(proposals.stub_of(schedule, step));
-    const std::set<u32> swept(visited.begin(), visited.end());
-    HiddenChain chain;
-    const auto swept_moves = [&](const State& owners, u32 stub) {
-      return swept.contains(stub) ? moves_of(owners, stub) : Moves();
-    };
-    if (!chain.explore(layout.owners_in(start.data()), tables.stubs.stub_count, most_states, swept_moves)) return;
-    for (const u32 stub : visited) chain.step(stub);
-    record(chain.distance([&](const State& owners) {
-      State cells;
-      for (const u32 stub : layout.stubs.edge_stubs) {
-        const Side& side = layout.stubs.sides[layout.stubs.side_of[stub]];
-        cells.push_back(side.block << 16 | side.cell<u32>(owners[stub], owners[stub + side.twin_shift]));
-      }
-      std::ranges::sort(cells);
-      return cells;
-    }));
+  /// Returns false if the case is too large.
+  bool record_sweeps(const ChainLayout& layout, const std::vector<u32>& start, usize most_states, u64 steps = 0) {
+    const auto distance = distance_after(
+        layout, start, steps > 0 ? steps : layout.period() + layout.trades.trade_count(), most_states);
+    if (distance) record(*distance);
+    return distance.has_value();
   }
 
   void record_trades(u32 rows, const std::vector<u32>& column_sums, bool as_lists);
@@ -286,8 +201,7 @@ std::shared_ptr<const FactorLayout> layout_of_block(u64 size_a, u64 size_b, u64 
   std::vector<JdmEntry> entries{{degree, degree, edges, "a", size_b == 0 ? "a" : "b"},
                                 {1, degree, degree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
   if (size_b > 0) entries.push_back({1, degree, degree * size_b - edges, "leaf", "b"});
-  Monitor monitor;
-  return prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0), {}, monitor).job.factor;
+  return prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0)).job.factor;
 }
 
 // With equal degrees on each side, a block in equilibrium shares exactly its density with any start.
@@ -361,16 +275,36 @@ TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
   expect_mixed(25);
 }
 
-TEST_F(RunLengths, OfSweepsLeaveNoDistance) {
-  u64 seed = 0;
+TEST_F(RunLengths, OfBalancedSweepsLeaveNoDistance) {
   for (const Jdm& jdm : small_jdms(150, 8, 41)) {
-    for (const Space space : {Space::kBalanced, Space::kAll}) {
-      Monitor monitor;
-      const Job job = prepare(Input(jdm), options_for(space, Method::kSweep, ++seed), {}, monitor).job;
-      record_sweeps(*job.chain, job.chain_start, 1200);
+    const Job job = prepare(Input(jdm), options_for(Space::kBalanced, Method::kSweep, 0)).job;
+    record_sweeps(*job.chain, job.chain_start, 1200);
+  }
+  expect_mixed(50);
+}
+
+TEST_F(RunLengths, OfItinerariesLeaveNoDistanceFromAnyStart) {
+  for (const Jdm& jdm : small_jdms(300 / kSlowdown, 9, 41)) {
+    const ExactChain space(Input(jdm), Space::kAll);
+    for (u32 turn = 0; turn < 4 && space.size() <= 1000; ++turn) {
+      const Job job = prepare(Input(space.realization(turn * (space.size() - 1) / 3)),
+                              options_for(Space::kAll, Method::kSweep, 0), Monitor(),
+                              {.tuning = turn % 2 == 0 ? Tuning{} : kEagerTrades})
+                          .job;
+      if (!record_sweeps(*job.chain, job.chain_start, 3000)) break;
     }
   }
-  expect_mixed(100);
+  expect_mixed(300 / kSlowdown / 2);
+}
+
+TEST_F(RunLengths, ThatDiagnoseAdvisesLeaveNoDistance) {
+  for (const Jdm& jdm : small_jdms(150, 8, 44)) {
+    Options options = options_for(Space::kAll, Method::kSweep, 0);
+    options.steps = sufficient_steps(jdm, resolve(options));
+    const Job job = prepare(Input(jdm), options).job;
+    record_sweeps(*job.chain, job.chain_start, 1200, static_cast<u64>(job.chain_steps));
+  }
+  expect_mixed(50);
 }
 
 TEST_F(RunLengths, OfReversibleChainsLeaveNoDistance) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "jdmix/exact.hpp"
 #include "jdmix/replicas.hpp"
 #include "model/construction.hpp"
 #include "model/partition.hpp"
@@ -42,6 +43,10 @@ TEST_P(SmallCases, ThePathsOfLargeGraphsAreUniform) {
   EXPECT_GT(p_of_uniform(case_.jdm, {Space::kBalanced, Method::kSweep}, kLargeGraphTunings[1]), kLeastP);
 }
 
+TEST_P(SmallCases, SweepsBesideTradesAreUniform) {
+  EXPECT_GT(p_of_uniform(case_.jdm, {Space::kAll, Method::kSweep}, kEagerTrades), kLeastP);
+}
+
 INSTANTIATE_TEST_SUITE_P(Uniformity, SmallCases, testing::Range<usize>(0, small_cases().size()),
                          [](const auto& each) { return small_cases()[each.param].name; });
 
@@ -54,6 +59,23 @@ TEST(Uniformity, HoldsWithColors) {
     for (const Way way : kAllWays) EXPECT_GT(p_of_uniform(jdm, way), kLeastP) << describe(way);
   }
   EXPECT_GE(tested, 4);
+}
+
+TEST(Uniformity, HoldsForTradesWithInnerEdgesAndBesideSweeps) {
+  u32 dense_diagonals = 0;
+  u32 sparse_stubs = 0;
+  u32 also_swept = 0;
+  for (const Jdm& jdm : small_jdms(400 / kSlowdown, 8, 17)) {
+    const Options options = options_for(Space::kAll, Method::kSweep, 11);
+    const auto chain = prepare(Input(jdm), options, Monitor(), {.tuning = {.trade_below = 0.45}}).job.chain;
+    const TradedClass shape = chain->legs(0, chain->period() + chain->trades.trade_count()).front().trades.shape;
+    if (shape.size == 0 || ExactChain(Input(jdm), Space::kAll).size() > 2000) continue;
+    dense_diagonals += bit(shape.has_dense_diagonal);
+    sparse_stubs += bit(shape.sparse_stubs > 0);
+    also_swept += bit(std::ranges::any_of(chain->trades.blocks(), &TradedBlock::is_swept));
+    EXPECT_GT(p_of_uniform(jdm, {Space::kAll, Method::kSweep}, {.trade_below = 0.45}), kLeastP);
+  }
+  EXPECT_GE(std::min({dense_diagonals, sparse_stubs, also_swept}), 10 / kSlowdown / kSlowdown);
 }
 
 // One class of vertices, each joined to `ones` of some single hubs: the auxiliary matrix is the whole graph.

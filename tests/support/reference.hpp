@@ -99,6 +99,9 @@ inline constexpr std::array kLargeGraphTunings{
     Tuning{0, 0, 0, 19, 16, Tuning::Rows::kBits, kHashedClasses, kListedClasses},
     Tuning{0, 0, 65'535, 1, 1, Tuning::Rows::kLists, kListedClasses, kHashedClasses}};
 
+/// Every class with a block that is at least half full trades.
+inline constexpr Tuning kEagerTrades{.trade_below = 2};
+
 /// A degree-2 vertex that touches the vertex of degree 3 also touches one of two hubs, but can change hubs only by
 /// meeting the one other such vertex.
 Jdm rare_rows_jdm(u64 hub_degree);
