@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/routines.hpp"
+#include "cpu/vector_lanes.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {
@@ -76,10 +77,9 @@ JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, 
   const auto skipped = static_cast<u32>(begin % kSteps);
   u32 words[4 * (kChunkSteps / kSteps + kBatch)];
   for (usize batch = 0; batch * kSteps < skipped + count; batch += kBatch) {
-    for (usize index = batch; index < batch + kBatch; ++index) {
-      const RandomBlock block = stream.block(first_block + index);
-      for (usize word = 0; word < 4; ++word) words[4 * index + word] = block.word[word];
-    }
+#pragma GCC unroll 4
+    for (usize index = 0; index < kBatch; index += kLanes / 2)
+      draw_blocks(stream, first_block + batch + index, words + 4 * (batch + index));
   }
   if constexpr (std::is_same_v<Proposals, SweepProposals>) {
     return draw_sweep(tables, stream, proposals, begin, count, words + skipped, chunk);

@@ -16,6 +16,7 @@ namespace {
 constexpr double kTradeGap = 0.25;
 /// Trades and sweeps each hold fixed what the other moves, so a class that needs both alternates this often.
 constexpr u32 kVisitsToMixMoves = 9;
+constexpr double kSpareVisits = 1.25;
 
 struct SidePlan : SideMargin {
   bool is_traded = false;
@@ -51,14 +52,13 @@ std::vector<Itinerary::Visit> visits_of(std::span<const ClassPlan> classes) {
   return visits;
 }
 
-/// What one turn leaves of a side's memory. `thawed` is the share of its room to move that it has, and `distinct`
-/// the distinct share of its class's swept stubs.
-double left_by_turn(const ClassPlan& plan, const SidePlan& side, double thawed, double distinct, double coupling) {
+/// What one turn leaves of a side's memory while the other classes stand still. `thawed` is the share of its room
+/// to move that it has, and `distinct` the distinct share of its class's swept stubs.
+double left_by_turn(const ClassPlan& plan, const SidePlan& side, double thawed, double distinct) {
   const double stays = 1 - thawed * (side.is_traded ? kTradeGap : distinct * side.chance_of_room());
   // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a class that trades,
   // one of the two may be a missing edge, which no sweep moves.
-  const double left = plan.trades ? stays : stays * stays;
-  return left + (1 - left) * coupling;
+  return plan.trades ? stays : stays * stays;
 }
 
 template <class Thawed>
@@ -83,11 +83,13 @@ std::vector<double> rehearse(std::span<const ClassPlan> classes, std::span<const
     const ClassPlan& plan = classes[visit.class_index];
     const double distinct = distinct_share_of_swept(plan, thawed);
     for (const SidePlan& side : plan.sides) {
-      for (u32 turn = visit.first_pass; turn < side.turns; turn += visit.pass_stride) {
-        // On its first turn a class meets the other's start, so only half an alternation lies between them.
-        const double coupling = turn == 0 ? std::sqrt(side.coupling) : side.coupling;
-        memory[side.number] *= left_by_turn(plan, side, thawed(side), distinct, coupling);
-      }
+      if (side.turns <= visit.first_pass) continue;
+      const double each = left_by_turn(plan, side, thawed(side), distinct);
+      double left = 1;
+      for (u32 turn = visit.first_pass; turn < side.turns; turn += visit.pass_stride) left *= each;
+      // On its first visit a class meets the other's start, so only half an alternation lies between them.
+      const double coupling = visit.first_pass == 0 ? std::sqrt(side.coupling) : side.coupling;
+      memory[side.number] *= left + (1 - left) * coupling;
     }
   }
   return memory;
@@ -116,8 +118,9 @@ ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at
   }
   // Only trades change how many sparse stubs a member has, so they must follow every coupling of the class.
   for (SidePlan& side : plan.sides) side.coupling = side.is_traded ? coupling : side.coupling;
-  // A visit costs a copy of the class, so turns share one where that slows the alternation by little.
-  if (coupling > 0) plan.most_visits = 1 + static_cast<u32>(std::ceil(2 * plan.relaxations / -std::log(coupling)));
+  // A visit costs a copy of the class, so there are only a few more than the alternation needs.
+  if (coupling > 0)
+    plan.most_visits = 1 + static_cast<u32>(std::ceil(kSpareVisits * plan.relaxations / -std::log(coupling)));
   if (plan.trades && sweeps) plan.most_visits = larger(plan.most_visits, kVisitsToMixMoves);
   return plan;
 }
@@ -130,7 +133,7 @@ bool add_missing_turns(std::span<ClassPlan> classes, std::span<const double> mem
     const double distinct = distinct_share_of_swept(plan, [](const SidePlan&) { return 1; });
     for (SidePlan& side : plan.sides) {
       if (memory[side.number] <= allowed) continue;
-      const double left = left_by_turn(plan, side, 1, distinct, side.coupling);
+      const double left = larger(left_by_turn(plan, side, 1, distinct), side.coupling);
       side.turns +=
           larger(static_cast<u32>(std::ceil(std::log(allowed / memory[side.number]) / std::log(left))), 1U);
       plan.turns = larger(plan.turns, side.turns);

@@ -30,29 +30,33 @@ struct RandomBlock {
   u32 word[4];
 };
 
-/// Salmon, Moraes, Dror and Shaw (2011). The host form is plain arithmetic, so that loops over it vectorise.
+/// Philox4x32-10 of Salmon, Moraes, Dror and Shaw (2011). A `Word` is a u64 or a vector of them, of which only the
+/// low halves count, so that a product needs no shuffle. `multiply(word, factor)` gives that of a low half.
+template <class Word, class Multiply>
+JDMIX_HD void philox_rounds(Word (&words)[4], u32 key_low, u32 key_high, const Multiply& multiply) {
+  for (int round = 0; round < 10; ++round) {
+    const Word first = multiply(words[0], 0xD2511F53U);
+    const Word second = multiply(words[2], 0xCD9E8D57U);
+    words[0] = second >> 32 ^ words[1] ^ key_low;
+    words[1] = second;
+    words[2] = first >> 32 ^ words[3] ^ key_high;
+    words[3] = first;
+    key_low += 0x9E3779B9;
+    key_high += 0xBB67AE85;
+  }
+}
+
 JDMIX_HD RandomBlock philox(RandomBlock counter, u32 key_low, u32 key_high) {
 #ifdef __CUDA_ARCH__
   const uint4 out = curand_Philox4x32_10({counter.word[0], counter.word[1], counter.word[2], counter.word[3]},
                                          {key_low, key_high});
   return {{out.x, out.y, out.z, out.w}};
 #else
-  // Only the low halves count. With words as wide as their products, a vector of them needs no shuffles.
-  u64 a = counter.word[0];
-  u64 b = counter.word[1];
-  u64 c = counter.word[2];
-  u64 d = counter.word[3];
-  for (int round = 0; round < 10; ++round) {
-    const u64 first = 0xD2511F53 * (a & 0xFFFF'FFFF);
-    const u64 second = 0xCD9E8D57 * (c & 0xFFFF'FFFF);
-    a = second >> 32 ^ b ^ key_low;
-    b = second;
-    c = first >> 32 ^ d ^ key_high;
-    d = first;
-    key_low += 0x9E3779B9;
-    key_high += 0xBB67AE85;
-  }
-  return {{static_cast<u32>(a), static_cast<u32>(b), static_cast<u32>(c), static_cast<u32>(d)}};
+  u64 words[4] = {counter.word[0], counter.word[1], counter.word[2], counter.word[3]};
+  philox_rounds(words, key_low, key_high,
+                [](u64 word, u32 factor) __attribute__((always_inline)) { return (word & 0xFFFF'FFFF) * factor; });
+  return {{static_cast<u32>(words[0]), static_cast<u32>(words[1]), static_cast<u32>(words[2]),
+           static_cast<u32>(words[3])}};
 #endif
 }
 
@@ -82,10 +86,13 @@ struct RandomStream {
     return (index & 1) != 0 ? odd : even;
   }
 
-  [[nodiscard]] JDMIX_HD RandomBlock at(u64 position, u32 low_half) const {
+  [[nodiscard]] JDMIX_HD RandomBlock counter(u64 position, u32 low_half) const {
     const u32 tag = static_cast<u32>(replica >> 32) | low_half << 23 | static_cast<u32>(purpose) << 24;
-    return philox({{static_cast<u32>(position), static_cast<u32>(position >> 32), static_cast<u32>(replica), tag}},
-                  static_cast<u32>(seed), static_cast<u32>(seed >> 32));
+    return {{static_cast<u32>(position), static_cast<u32>(position >> 32), static_cast<u32>(replica), tag}};
+  }
+
+  [[nodiscard]] JDMIX_HD RandomBlock at(u64 position, u32 low_half) const {
+    return philox(counter(position, low_half), static_cast<u32>(seed), static_cast<u32>(seed >> 32));
   }
 };
 

@@ -2,15 +2,14 @@
 // held against draws from runs 50 times as long. scripts/hunt sets the variables that widen it.
 #include <cstdlib>
 #include <iostream>
-#include <unordered_map>
 
-#include "analysis/measuring.hpp"
 #include "jdmix/ensemble.hpp"
-#include "sampling/planning.hpp"
+#include "jdmix/files.hpp"
+#include "mixing/tolerance.hpp"
 #include "sampling/resident.hpp"
-#include "support/counting_sort.hpp"
 #include "support/planted.hpp"
 #include "support/scratch.hpp"
+#include "support/two_sets.hpp"
 
 namespace jdmix::test {
 namespace {
@@ -22,78 +21,34 @@ std::string setting(const char* name, const std::string& usual) {
 
 u32 sample_count() { return static_cast<u32>(std::stoul(setting("JDMIX_HUNT_SAMPLES", "400"))); }
 
-/// Sums of statistics that do not depend on the labels, over two sets of samples: triangles, four-cycles and
-/// components, and for each class and each two classes j and k, the sum over its members of d_j(v) d_k(v).
-class TwoSets {
- public:
-  explicit TwoSets(const Input& input, const Job& job)
-      : jdm_(input.jdm()), partition_(Partition::of(input)), job_(job) {}
-
-  void add(usize set, const Edges& edges) {
-    std::vector<Edge> ends;
-    for (const auto [u, v] : edges)
-      ends.insert(ends.end(), {{u, partition_.class_of[v]}, {v, partition_.class_of[u]}});
-    counting_sort(ends, jdm_.classes().size(), [](Edge end) { return end.v; });
-    counting_sort(ends, partition_.class_of.size(), [](Edge end) { return end.u; });
-    std::unordered_map<u64, double> values;
-    std::vector<std::pair<u64, double>> spectrum;
-    for (usize at = 0; at < ends.size(); ++at) {
-      if (spectrum.empty() || spectrum.back().first != ends[at].v) spectrum.emplace_back(ends[at].v, 0);
-      ++spectrum.back().second;
-      if (at + 1 < ends.size() && ends[at + 1].u == ends[at].u) continue;
-      const u64 own = partition_.class_of[ends[at].u];
-      for (usize j = 0; j < spectrum.size() && jdm_.classes()[own].size > 1; ++j) {
-        for (usize k = 0; k <= j; ++k)
-          values[(own + 1) << 32 | spectrum[j].first << 16 | spectrum[k].first] +=
-              spectrum[j].second * spectrum[k].second;
-      }
-      spectrum.clear();
-    }
-    for (u64 key = 0; const double value : measure_graph(job_, partition_.local_edges(edges)))
-      values[key++] = value;
-    for (const auto& [key, value] : values) {
-      // Sums around the first value seen stay exact. A statistic that earlier samples lacked was 0 in them.
-      Sums& sums = sums_.try_emplace(key, Sums{added_ == 0 ? value : 0}).first->second;
-      sums.of_set[set] += value - sums.origin;
-      sums.squares += (value - sums.origin) * (value - sums.origin);
-      ++sums.seen[set];
-    }
-    ++added_;
+/// Calls `judge(a name, the graph, a seed)` for each case.
+void for_each_case(const std::function<void(const std::string&, const Graph&, u64)>& judge) {
+  if (const std::string path = setting("JDMIX_HUNT_GRAPH", ""); !path.empty())
+    return judge(path, read_input(path).graph().value_or(Graph()), 0);
+  const u64 first = std::stoull(setting("JDMIX_HUNT_FIRST", "0"));
+  const u64 cases = std::stoull(setting("JDMIX_HUNT_CASES", kSlowdown > 1 ? "4" : "16"));
+  for (u64 number = first; number < first + cases; ++number) {
+    const auto [kind, graph] = planted_graph(number);
+    judge(fmt::format("case {} ({}; {} edges)", number, kind, graph.edges().size()), graph, 2 * number);
   }
+}
 
-  /// The largest difference of the two means, in standard errors of the pooled samples. Whatever a statistic's
-  /// law, it passes z with a probability of at most about 2 exp(-z² / 2) if the sets have the same law.
-  [[nodiscard]] double largest_z() const {
-    double largest = 0;
-    for (auto [key, sums] : sums_) {
-      for (usize set = 0; set < 2; ++set) {
-        sums.of_set[set] -= (sample_count() - sums.seen[set]) * sums.origin;
-        sums.squares += (sample_count() - sums.seen[set]) * sums.origin * sums.origin;
-      }
-      const double spread = sums.squares - std::pow(sums.of_set[0] + sums.of_set[1], 2) / (2 * sample_count());
-      if (spread > 0) largest = std::max(largest, std::abs(sums.of_set[0] - sums.of_set[1]) / std::sqrt(spread));
-    }
-    return largest;
-  }
+double z_limit(usize statistics) { return std::sqrt(2 * std::log(2 * static_cast<double>(statistics) / kLeastP)); }
 
-  [[nodiscard]] usize statistics() const { return sums_.size(); }
+Options options_on_one_thread(u64 seed) {
+  Options options = options_for(Space::kAll, Method::kSweep, seed);
+  options.execution.threads = 1;
+  return options;
+}
 
- private:
-  struct Sums {
-    double origin;
-    double of_set[2] = {};
-    double squares = 0;
-    u32 seen[2] = {};
-  };
+void add_samples(const Sampler& sampler, TwoSets& sets) {
+  sampler.run({{0, sample_count()}}, {}, [&](const Batch& batch) {
+    for (u64 index = 0; index < batch.samples.count; ++index) sets.add(0, batch.edges_of(index));
+  });
+}
 
-  const Jdm& jdm_;
-  Partition partition_;
-  const Job& job_;
-  std::unordered_map<u64, Sums> sums_;
-  u64 added_ = 0;
-};
-
-void add_long_runs(const Job& job, TwoSets& sets) {
+void add_long_runs(const Graph& graph, u64 seed, TwoSets& sets) {
+  const Job job = prepare(Input(graph), options_on_one_thread(seed)).job;
   constexpr u32 kReplicas = 4;
   Monitor monitor;
   Resident resident(open_devices(job, {.device = "cpu", .threads = 1}, {}, monitor), kReplicas);
@@ -142,36 +97,64 @@ class Hunt : public WithScratch {
 };
 
 TEST_F(Hunt, FindsNoBiasAtDefaultSettings) {
-  const u64 first = std::stoull(setting("JDMIX_HUNT_FIRST", "0"));
-  const u64 cases = std::stoull(setting("JDMIX_HUNT_CASES", kSlowdown > 1 ? "4" : "16"));
   const std::string command = setting("JDMIX_HUNT_COMMAND", "");
   double largest = 0;
-  u64 statistics = 0;
-  for (u64 number = first; number < first + cases; ++number) {
-    const auto [kind, graph] = planted_graph(number);
-    const Input input(graph);
-    Options options = options_for(Space::kAll, Method::kSweep, 2 * number);
-    options.statistics = {"triangles", "four_cycles", "components"};
-    const Job job = prepare(input, options).job;
-    TwoSets sets(input, job);
+  usize statistics = 0;
+  for_each_case([&](const std::string& name, const Graph& graph, u64 seed) {
+    TwoSets sets(graph);
     if (command.empty()) {
-      options = options_for(Space::kAll, parse_method(setting("JDMIX_HUNT_METHOD", "sweep")), 2 * number + 1);
+      Options options = options_on_one_thread(seed + 1);
+      options.method = parse_method(setting("JDMIX_HUNT_METHOD", "sweep"));
       options.tolerance = std::stod(setting("JDMIX_HUNT_TOLERANCE", "0.001"));
-      options.execution.threads = 1;
-      for (const Edges& edges : Sampler(input, options).sample({0, sample_count()})) sets.add(0, edges);
-    } else if (!add_samples_of(command, graph, sets)) {
-      ADD_FAILURE() << "case " << number << " (" << kind << ") was refused, or took over 10 s";
-      continue;
+      add_samples(Sampler(Input(graph), options), sets);
+    } else {
+      ASSERT_TRUE(add_samples_of(command, graph, sets)) << name << " was refused, or took over 10 s";
     }
-    add_long_runs(job, sets);
-    const double limit = std::sqrt(2 * std::log(2 * static_cast<double>(sets.statistics()) / kLeastP));
-    EXPECT_LT(sets.largest_z(), limit) << "case " << number << " (" << kind << ", " << graph.edges().size()
-                                       << " edges)";
-    largest = std::max(largest, sets.largest_z());
-    statistics += sets.statistics();
-  }
-  std::cout << cases << " cases, " << statistics << " statistics, largest deviation " << largest
-            << " standard errors\n";
+    add_long_runs(graph, seed, sets);
+    const auto differences = sets.differences();
+    double z = 0;
+    for (const auto& difference : differences) z = std::max(z, std::abs(difference.of_means) / difference.error);
+    EXPECT_LT(z, z_limit(differences.size() + 1)) << name;
+    largest = std::max(largest, z);
+    statistics += differences.size();
+  });
+  std::cout << statistics << " statistics, largest deviation " << largest << " standard errors\n";
+}
+
+// No number of samples could show a bias as small as the tolerance. So here the run is planned for only three
+// relaxation times, and must leave at most exp(-3) of each statistic's distance from its mean.
+TEST_F(Hunt, FindsNoSlowerDecayThanTheRuleAssumes) {
+  constexpr double kRelaxations = 3;
+  constexpr double kPreciseEnough = 0.005;
+  double largest = 0;
+  usize statistics = 0;
+  for_each_case([&](const std::string& name, const Graph& graph, u64 seed) {
+    const Input input(graph);
+    const Edges start = Partition(graph).local_edges(graph.edges());
+    const double tolerance = std::exp(relaxations_for(1, 2 * start.size()) - kRelaxations);
+    const auto prepared = std::make_shared<Sampler::Prepared>(prepare(input, options_on_one_thread(seed + 1)));
+    Job& job = prepared->job;
+    job.chain = std::make_shared<ChainLayout>(
+        input.jdm(), plan_itinerary(input.jdm(), start, {tolerance, Tuning().trade_below}), Tuning(),
+        Stepping::kOpenClassesOnly);
+    job.chain_start = job.chain->state_of(job.stubs().owners_of(start));
+    job.chain_steps = job.chain->period() + job.chain->trades.trade_count();
+
+    TwoSets sets(graph);
+    add_samples(Sampler(prepared), sets);
+    add_long_runs(graph, seed, sets);
+    const auto differences = sets.differences();
+    for (const auto& [of_means, error, of_start] : differences) {
+      EXPECT_LT(std::abs(of_means),
+                std::exp(-kRelaxations) * std::abs(of_start) + z_limit(differences.size()) * error)
+          << name;
+      if (error > kPreciseEnough * std::abs(of_start)) continue;
+      largest = std::max(largest, std::abs(of_means / of_start));
+      ++statistics;
+    }
+  });
+  std::cout << statistics << " statistics are known to " << kPreciseEnough << "; the most left of one is "
+            << largest << "\n";
 }
 
 }  // namespace
