@@ -15,7 +15,7 @@ namespace jdmix {
 struct WriteOptions {
   SampleRange samples;
   bool edges = true;
-  /// Makes only what the folder lacks, with the seed and the run length that it records. Starts afresh if there
+  /// Makes only what the folder lacks, with the seed that it records. Starts afresh if there
   /// is no such folder.
   bool resume = false;
   Cluster cluster;
