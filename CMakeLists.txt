@@ -36,10 +36,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   target_compile_options(jdmix-internal INTERFACE -Wno-restrict)
 endif()
 
-file(GLOB library_sources CONFIGURE_DEPENDS
-  src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/mixing/*.cpp src/sampling/*.cpp
-  src/analysis/*.cpp src/analysis/*/*.cpp src/io/*.cpp src/io/*/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/routines.cpp$")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli/[^/]*|cpu/routines.cpp)$")
 add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "factor_launch.hpp"
+#include "moves/chain_tables.hpp"
 
 namespace jdmix {
 
@@ -49,7 +50,7 @@ struct ShuffleStars {
 struct LightVertices {
   static constexpr u32 kAtOnce = 8;
 
-  u32 side;  ///< 2k for the class a of block k, and 2k + 1 for b.
+  u32 side;  ///< 2k for the pool a of block k, and 2k + 1 for b.
   u32 first;
 };
 
@@ -85,7 +86,7 @@ struct PlaceBlocks {
       return;
     }
     const u32 stub = chain.stubs.edge_stubs[column];
-    const CanonicalBlock& block = launch.tables.blocks[chain.stubs.side_of[stub] / 2];
+    const CanonicalBlock& block = launch.tables.blocks[block_of(chain.stubs.side_of[stub])];
     if (!block.is_complement)
       place_edge(block, stub - block.a.first_canonical_stub,
                  reinterpret_cast<const Index*>(state + chain.set_words), owner);

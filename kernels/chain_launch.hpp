@@ -1,10 +1,14 @@
 #pragma once
 
-#include "layout/job.hpp"
+#include "moves/proposals.hpp"
 
 namespace jdmix {
 
 inline constexpr u32 kWarpLanes = 32;
+
+// A launch is short enough to stop promptly, and to stay clear of a display's watchdog.
+inline constexpr u32 kLongestLaunch = 1 << 20;
+inline constexpr u64 kMostProposalsAtOnce = u64{1} << 32;
 
 struct OutcomeCounts {
   u32 of[kOutcomes];

@@ -40,7 +40,7 @@ int cuda_device_count() {
 }
 
 std::unique_ptr<Device> make_cuda_device(const Job& job, int ordinal) {
-  return std::make_unique<GpuDevice<CudaGpu>>(job, CudaGpu(ordinal));
+  return make_gpu_device(job, CudaGpu(ordinal));
 }
 
 }  // namespace jdmix

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "layout/job.hpp"
+#include "jobs/device.hpp"
 
 namespace jdmix {
 

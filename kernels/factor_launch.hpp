@@ -1,6 +1,7 @@
 #pragma once
 
-#include "moves/assembly.hpp"
+#include "factor/assembly.hpp"
+#include "moves/team.hpp"
 #include "team_plan.hpp"
 
 namespace jdmix {

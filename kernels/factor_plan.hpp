@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "block_kernels.hpp"
-#include "class_tiers.hpp"
 #include "jdmix/error.hpp"
 #include "matrix_kernel.hpp"
+#include "pool_tiers.hpp"
 
 namespace jdmix {
 
@@ -24,10 +24,8 @@ struct FactorPlan {
     TeamTasks tasks;
   };
 
-  FactorPlan() = default;
-
   template <class Upload>
-  FactorPlan(const FactorLayout& layout, const ClassTiers& tiers, u32 shared_words, const Upload& upload)
+  FactorPlan(const FactorLayout& layout, const PoolTiers& tiers, u32 shared_words, const Upload& upload)
       : tables(layout.tables(upload)), work_start(upload(layout.work_start())) {
     for (const auto& [tier, parts] : tiers.parts())
       block_sweeps.push_back({tier, parts.size(), parts.front().size(), upload(parts)});

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "factor_plan.hpp"
+#include "pool_tiers.hpp"
 
 namespace jdmix {
 
@@ -10,32 +10,49 @@ namespace jdmix {
 template <class Gpu>
 class GpuTables {
  public:
-  GpuTables(const Job& job, const Gpu& gpu) : tiers(job.chain_layout(), gpu.shared_words()) {
-    typename Gpu::Stream stream(gpu);
-    const auto upload = [&]<class T>(const std::vector<T>& table) -> const T* {
-      T* copy = static_cast<T*>(memory_.emplace_back(stream.allocate(table.size() * sizeof(T))).get());
-      stream.upload(copy, table.data(), table.size() * sizeof(T));
+  /// A function that copies a vector to the device, for as long as these tables live.
+  auto uploader() {
+    return [this]<class T>(const std::vector<T>& table) -> const T* {
+      T* copy = static_cast<T*>(memory_.emplace_back(stream_.allocate(table.size() * sizeof(T))).get());
+      stream_.upload(copy, table.data(), table.size() * sizeof(T));
       return copy;
     };
-    vertex_of = upload(job.vertex_of);
-    chain = job.chain_layout().tables(upload);
-    chain.classes.shapes = upload(tiers.shapes());
-    chain_start = upload(job.chain ? job.chain_start : job.factor->block_chain_start());
-    stubs = job.chain ? chain.stubs : job.factor->stubs.tables(upload);
-    if (job.statistics) statistics = job.statistics->tables(upload);
-    if (job.factor) factor = FactorPlan(*job.factor, tiers, gpu.shared_words(), upload);
   }
 
-  ClassTiers tiers;
-  StubTables stubs{};
-  ChainTables chain{};  ///< For `factor`, that of its blocks.
-  FactorPlan factor;
+  /// `layout` and `start` are those of the job's chain; for `factor`, of the chain of its blocks.
+  GpuTables(const Job& job, const Gpu& gpu, const ChainLayout& layout, const std::vector<u32>& start)
+      : tiers(layout, gpu.shared_words()), stream_(gpu) {
+    const auto upload = uploader();
+    vertex_of = upload(job.vertex_of);
+    chain = layout.tables(upload);
+    chain.pools.shapes = upload(tiers.shapes());
+    chain_start = upload(start);
+    stubs = &job.stubs() == &layout.stubs ? chain.stubs : job.stubs().tables(upload);
+    if (job.statistics) statistics = job.statistics->tables(upload);
+  }
+
+  /// What a `GpuWorkspace` allocates for each slot.
+  [[nodiscard]] u64 workspace_words() const {
+    return chain.state_words + tiers.spill_words() + statistics.scratch_words + 2 * u64{statistics.tally_count};
+  }
+
+  PoolTiers tiers;
+  StubTables stubs{};  ///< Those of the samples.
+  ChainTables chain{};
   StatisticsTables statistics{};
   const u32* vertex_of = nullptr;
   const u32* chain_start = nullptr;
 
  private:
+  Gpu::Stream stream_;
   std::vector<std::shared_ptr<void>> memory_;
+};
+
+/// What an executor asks of a GPU.
+struct GpuNeeds {
+  u64 slot_bytes;
+  u64 slots_to_fill;  ///< With fewer, some of the GPU is idle.
+  u32 slot_multiple;
 };
 
 }  // namespace jdmix

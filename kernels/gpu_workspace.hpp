@@ -4,10 +4,11 @@
 #include <algorithm>
 
 #include "gpu_tables.hpp"
+#include "jobs/executor.hpp"
+#include "moves/edge_writer.hpp"
 #include "replicate.hpp"
 #include "statistics_kernel.hpp"
 #include "support/monitor.hpp"
-#include "warp_chain.hpp"
 
 namespace jdmix {
 
@@ -35,64 +36,27 @@ class GpuWorkspace {
     stream.for_each_cell(count, static_cast<u32>(words / 4), Replicate{source, slots, words});
   }
 
-  [[nodiscard]] ChainLaunch chain_launch(u64 first_replica, u32 count, Purpose purpose) const {
-    const u64 most_steps = std::min<u64>(kLongestLaunch, ceil_div<u64>(kMostProposalsAtOnce, count));
+  [[nodiscard]] ChainLaunch chain_launch(Slots slots, Purpose purpose) const {
     ChainLaunch launch{};
     launch.tables = tables_.chain;
     launch.states = states_.get();
     launch.seed = job_.seed;
-    launch.first_replica = first_replica;
+    launch.first_replica = slots.first_replica;
     launch.steps =
-        static_cast<u32>(job_.steps_per_launch > 0 ? std::min(job_.steps_per_launch, most_steps) : most_steps);
+        static_cast<u32>(std::min<u64>(kLongestLaunch, ceil_div<u64>(kMostProposalsAtOnce, slots.count)));
     launch.purpose = purpose;
     return launch;
   }
 
-  [[nodiscard]] ClassLaunch class_launch(const ChainLaunch& chain, u32 count,
-                                         const StepRange* parts = nullptr) const {
+  [[nodiscard]] PoolLaunch pool_launch(const ChainLaunch& chain, u32 count,
+                                       const StepRange* parts = nullptr) const {
     return {chain, parts, spill_.get(), tables_.tiers.spill_words(), count, 0};
-  }
-
-  /// Makes the steps of the common range on open classes.
-  void sweep_classes(ChainLaunch launch, u32 count, const std::stop_token& stop) {
-    u64 unchecked = 0;
-    tables_.tiers.for_each_stretch(launch.common_range, [&](Tier tier, StepRange stretch) {
-      launch.common_range = stretch;
-      for (launch.done = 0; launch.done < stretch.size(); launch.done += launch.steps) {
-        launch_sweeps(stream, tier, class_launch(launch, count), count);
-        unchecked += launch.part_of(stretch).size();
-        if (unchecked < kLongestLaunch && unchecked * count < kMostProposalsAtOnce) continue;
-        unchecked = 0;
-        stream.wait();
-        throw_if_stopped(stop);
-      }
-    });
-    refill_edge_sets(launch, count);
   }
 
   void refill_edge_sets(const ChainLaunch& launch, u32 count) {
     if (tables_.chain.set_words == 0) return;
     with_index_type(tables_.chain.wide, [&]<class Index>(Index) {
       stream.for_each_team(count, RefillEdgeSets<Index>::kMostThreads, RefillEdgeSets<Index>{launch});
-    });
-  }
-
-  /// Makes the `longest` proposals of the longest range in place, in as many launches as that takes.
-  void run_chain(ChainLaunch launch, u32 count, u64 longest, const std::stop_token& stop) {
-    const u32 steps = launch.steps;
-    // A warp pays off only if it has 32 steps to judge, and a graph in which they can miss each other.
-    const bool by_warp = steps >= kWarpLanes && tables_.chain.stubs.stub_count >= 2 * kWarpLanes;
-    with_chain_kind(tables_.chain, [&]<class Kind>(Kind) {
-      for (u64 launches = 1; launch.done < longest; launch.done += steps, ++launches) {
-        if (by_warp) {
-          stream.for_each_team(count, kWarpLanes, WarpChain<Kind>{launch}, WarpChain<Kind>::kSharedWords);
-        } else {
-          stream.for_each(count, ThreadChain<Kind>{launch});
-        }
-        if (launches % ceil_div(kLongestLaunch / 64, steps) != 0) continue;
-        stream.wait();
-        throw_if_stopped(stop);
-      }
     });
   }
 
@@ -132,10 +96,6 @@ class GpuWorkspace {
   Gpu::Stream stream;
 
  private:
-  // A launch is short enough to stop promptly and to stay clear of a display's watchdog.
-  static constexpr u32 kLongestLaunch = 1 << 20;
-  static constexpr u64 kMostProposalsAtOnce = u64{1} << 32;
-
   [[nodiscard]] u64 sample_bytes(bool wide_edges) const {
     return u64{tables_.stubs.stub_count} * (wide_edges ? 4 : 2);
   }
@@ -145,7 +105,7 @@ class GpuWorkspace {
       with_index_type(wide_edges, [&]<class Output>(Output) {
         const EdgeWriter<Index, Output> writer{
             tables_.stubs, tables_.vertex_of, owners, stride, static_cast<Output*>(output), count};
-        stream.for_each_cell(writer.groups(), tables_.stubs.stub_count / 2, writer);
+        stream.for_each_cell(writer.bundles(), tables_.stubs.stub_count / 2, writer);
       });
     });
   }

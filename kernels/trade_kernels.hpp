@@ -5,14 +5,14 @@
 
 namespace jdmix {
 
-/// One stage of a visit. The class stays open in device memory, so that no launch is longer than a round.
+/// One stage of a visit. The pool stays open in device memory, so that no launch is longer than a round.
 template <class Index>
-struct TradeClass {
+struct TradePool {
   static constexpr u32 kMostThreads = kWarpLanes;
   enum class Stage : u8 { kOpen, kRound, kClose };
 
   ChainLaunch launch;
-  TradedClass shape;
+  TradedPool shape;
   u32* scratch;
   u64 scratch_words;
   u64 step;
@@ -21,8 +21,8 @@ struct TradeClass {
   template <class Team>
   JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
     const ChainTables& tables = launch.tables;
-    const ClassTrader trader(shape, tables.traded_blocks, tables.classes,
-                             tables.owners<Index>(launch.state_of(slot)), scratch + slot * scratch_words);
+    const PoolTrader trader(shape, tables.schedule.traded_blocks, tables.pools,
+                            tables.owners<Index>(launch.state_of(slot)), scratch + slot * scratch_words);
     if (stage == Stage::kOpen) return trader.open(team);
     if (stage == Stage::kClose) return trader.close(team, launch.stream_of(slot), step);
     share_out(team, 0, 1, [&](Offset) { trader.trade_round(launch.stream_of(slot), step); });
@@ -39,8 +39,9 @@ struct Relabel {
 
   template <class Team>
   JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
-    launch.tables.relabelling(team, launch.stream_of(slot), launch.tables.owners<Index>(launch.state_of(slot)),
-                              scratch + slot * scratch_words);
+    launch.tables.schedule.relabelling(team, launch.stream_of(slot),
+                                       launch.tables.owners<Index>(launch.state_of(slot)),
+                                       scratch + slot * scratch_words);
   }
 };
 

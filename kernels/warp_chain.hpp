@@ -7,6 +7,7 @@
 #pragma once
 
 #include "chain_launch.hpp"
+#include "moves/chain_kind.hpp"
 
 namespace jdmix {
 
@@ -38,12 +39,11 @@ struct ThreadChain {
   JDMIX_HD void operator()(u64 slot) const {
     const StepRange range = launch.range_of(slot);
     const RandomStream stream = launch.stream_of(slot);
-    const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
+    const auto rule = Kind::rule_for(launch.tables, launch.state_of(slot));
     // NOLINTNEXTLINE(misc-const-correctness): the proposals of a sweep have state.
     typename Kind::Proposals proposals(launch.tables, range.begin);
     for (u64 step = range.begin; step < range.end; ++step) {
-      const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
-      const Outcome outcome = replica.step(proposals.draw(launch.tables, stream, step, block));
+      const Outcome outcome = step_in_place(rule, draw_alone(proposals, launch.tables, stream, step));
       // Unlike an increment, an atomic does not wait for the old count.
       if (launch.outcomes != nullptr)
         InTeam::add(&launch.outcomes[slot * kOutcomes + static_cast<u32>(outcome)], u64{1});
@@ -59,25 +59,26 @@ struct WarpChain {
 
   struct Lane {
     Kind::Proposals proposals;
-    Kind::State::Move move;
+    Kind::Rule::Move move;
     u32 keys[kKeys];
     OutcomeCounts counts;
-    Outcome outcome;
+    Verdict verdict;
     bool writes;
   };
 
   ChainLaunch launch;
 
   /// Edges are keyed by their block, so that those of a block without an edge set are marked too.
-  static JDMIX_HD void find_footprint(Lane& lane) {
+  static JDMIX_HD void find_footprint(Lane& lane, const Kind::Rule& rule) {
     const auto& move = lane.move;
     const auto key = [](u32 set, auto cell) { return hash_cell(hash_cell(cell) + set * 0x2545F491U); };
     for (u32 k = 0; k < 2; ++k) {
-      lane.keys[2 * k] = key(move.side[k] / 2, move.old_edge[k]);
-      lane.keys[2 * k + 1] = key(move.side[k] / 2, move.new_edge[k]);
+      lane.keys[2 * k] = key(block_of(move.side[k]), move.old_edge[k]);
+      lane.keys[2 * k + 1] = key(block_of(move.side[k]), move.new_edge[k]);
       if constexpr (Kind::kBalanced) {
-        lane.keys[4 + 2 * k] = move.moves_heavy ? key(~move.heavy.offset, move.old_heavy[k]) : lane.keys[2 * k];
-        lane.keys[5 + 2 * k] = move.moves_heavy ? key(~move.heavy.offset, move.new_heavy[k]) : lane.keys[2 * k];
+        const auto marks = rule.constraint.marks_of(move);
+        lane.keys[4 + 2 * k] = marks.can_move ? key(~marks.heavy.offset, marks.old_mark[k]) : lane.keys[2 * k];
+        lane.keys[5 + 2 * k] = marks.can_move ? key(~marks.heavy.offset, marks.new_mark[k]) : lane.keys[2 * k];
       }
     }
   }
@@ -87,7 +88,7 @@ struct WarpChain {
     FootprintFilter& filter = *reinterpret_cast<FootprintFilter*>(shared);
     const StepRange range = launch.range_of(slot);
     const RandomStream stream = launch.stream_of(slot);
-    const typename Kind::State replica(launch.tables.stubs, launch.state_of(slot), launch.tables.set_words);
+    const auto rule = Kind::rule_for(launch.tables, launch.state_of(slot));
     typename Team::template PerThread<Lane> lanes;
     warp.each([&](u32 id) {
       lanes[id].proposals = typename Kind::Proposals(launch.tables, range.begin);
@@ -102,12 +103,10 @@ struct WarpChain {
         Lane& lane = lanes[id];
         lane.writes = false;
         if (id >= active) return;
-        const u64 step = next + id;
-        const RandomBlock block = stream.block(step / Kind::Proposals::kStepsPerBlock);
-        lane.move = replica.propose(lane.proposals.draw(launch.tables, stream, step, block));
-        lane.outcome = replica.judge(lane.move);
-        lane.writes = replica.changes_state(lane.move, lane.outcome);
-        find_footprint(lane);
+        lane.move = rule.store.propose(draw_alone(lane.proposals, launch.tables, stream, next + id));
+        lane.verdict = rule.judge(lane.move);
+        lane.writes = rule.changes_state(lane.move, lane.verdict);
+        find_footprint(lane, rule);
         if (!lane.writes) return;
         for (const u32 key : lane.keys) filter.mark(key, id);
       });
@@ -124,8 +123,8 @@ struct WarpChain {
           for (const u32 key : lane.keys) filter.clear(key);
         }
         if (id >= committed) return;
-        replica.template apply<InTeam>(lane.move, lane.outcome);
-        lane.counts.add(lane.outcome);
+        if (lane.writes) rule.template apply<InTeam>(lane.move, lane.verdict);
+        lane.counts.add(outcome_of(lane.move, lane.verdict, lane.move.between_blocks()));
       });
       next += committed;
     }

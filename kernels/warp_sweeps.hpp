@@ -1,4 +1,4 @@
-// One warp sweeps one replica's open class, and gets exactly the sequential result.
+// One warp sweeps one replica's open pool, and gets exactly the sequential result.
 //
 // In each round the lanes judge up to 32 steps against the current state. A step's footprint is a product: its two
 // owners times its two far ends. A step is stale if an earlier one would write to its footprint. It then waits for
@@ -8,7 +8,7 @@
 // The far end of a diagonal edge is an owner, and can change. So all such edges count as sharing their far ends.
 #pragma once
 
-#include "class_launch.hpp"
+#include "pool_launch.hpp"
 
 namespace jdmix {
 
@@ -19,7 +19,7 @@ struct WarpSweeps {
   static constexpr u32 kStepsPerDraw = kWarpLanes * SweepProposals::kStepsPerBlock;
   static constexpr u32 kRandomWords = 2 * kStepsPerDraw;
 
-  /// The class follows it, and may have buckets of 64 bytes.
+  /// The pool follows it, and may have buckets of 64 bytes.
   struct alignas(64) Shared {
     static constexpr u32 kOwners = 512;
     static constexpr u32 kFarEnds = 256;
@@ -30,12 +30,12 @@ struct WarpSweeps {
     u32 random[kRandomWords];   ///< By step, modulo the size.
     u32 counts[kOutcomes + 1];  ///< The last is for the lanes that commit nothing.
 
-    JDMIX_HD u32& writers(u32 owner) { return writers_by_owner[owner % kOwners]; }
-    JDMIX_HD u32& lanes(u32 far_end) { return lanes_by_far_end[far_end % kFarEnds]; }
+    JDMIX_HD u32& writers(u32 name) { return writers_by_owner[name % kOwners]; }
+    JDMIX_HD u32& lanes(u32 name) { return lanes_by_far_end[name % kFarEnds]; }
   };
   static constexpr u32 kOwnWords = sizeof(Shared) / sizeof(u32);
 
-  /// A lane with no step goes through the motions with empty masks, which keeps the warp from diverging.
+  /// A lane that has no step runs the same instructions with empty masks, so that the warp does not diverge.
   struct Lane {
     u32 stub;
     u32 word;  ///< The random one of its step.
@@ -44,12 +44,12 @@ struct WarpSweeps {
     u32 self;     ///< Its own bit.
     u32 earlier;  ///< The lanes whose steps come before its own.
     u32 rivals;   ///< Those of them that share a far end.
-    ClassSwap move;
+    OpenSwap move;
     u32 accepted;
     u32 writing;  ///< Its own bit, if the step would write.
   };
 
-  /// How far a pass over a class has come.
+  /// How far a pass over a pool has come.
   struct Pass {
     u64 first_step;  ///< The step of stub 0, modulo 2^64.
     u32 stub;        ///< The first that no lane has taken yet.
@@ -58,10 +58,10 @@ struct WarpSweeps {
     u32 diagonal = 0;  ///< Those of them whose steps have a diagonal edge.
   };
 
-  ClassLaunch launch;
+  PoolLaunch launch;
 
   JDMIX_HD void take_step(Lane& lane, u32 id, const Pass& pass, const Shared& shared, const RandomStream& stream,
-                          const ClassShape& shape) const {
+                          const PoolShape& shape) const {
     const u32 self = u32{1} << id;
     const bool is_waiting = (pass.waiting & self) != 0;
     const u32 next = is_waiting ? lane.stub : pass.stub + count_ones((self - 1) & ~pass.waiting);
@@ -70,18 +70,18 @@ struct WarpSweeps {
     lane.stub = smaller(next, pass.end - 1);
     lane.word =
         is_waiting ? lane.word : shared.random[(static_cast<u32>(pass.first_step) + lane.stub) % kRandomWords];
-    lane.second = lane.stub +
-                  SweepProposals::offset(stream, pass.first_step + lane.stub, shape.stubs - lane.stub, lane.word);
-    lane.block_end = launch.chain.tables.classes.block_end[shape.first_stub + lane.stub];
+    lane.second = SweepProposals::partner(stream, pass.first_step + lane.stub, lane.stub, shape.stubs - lane.stub,
+                                          lane.word);
+    lane.block_end = launch.chain.tables.pools.block_end[shape.first_stub + lane.stub];
   }
 
   template <bool kMayBeDiagonal, class Open>
-  static JDMIX_HD void judge_and_mark(Lane& lane, Shared& shared, const Open& open, const ClassShape& shape) {
-    const ClassSwap move = lane.move =
+  static JDMIX_HD void judge_and_mark(Lane& lane, Shared& shared, const Open& open, const PoolShape& shape) {
+    const OpenSwap move = lane.move =
         open.propose({lane.stub, lane.second}, shape.far_ends<kMayBeDiagonal>(lane.stub, lane.second));
-    lane.accepted = move.is_accepted_by<kMayBeDiagonal>(open);
-    lane.writing =
-        ((lane.accepted | move.keeps_edges<kMayBeDiagonal>()) & bit(move.a != move.b)) != 0 ? lane.self : 0;
+    const SwapRule<Open> rule{open};
+    lane.accepted = rule.template judge<kMayBeDiagonal>(move).accepted;
+    lane.writing = rule.template changes_state<kMayBeDiagonal>(move, {lane.accepted}) ? lane.self : 0;
     InTeam::set(&shared.lanes(move.w), lane.self);
     InTeam::set(&shared.lanes(move.r), lane.self);
     InTeam::set(&shared.writers(move.a), lane.writing);
@@ -89,13 +89,13 @@ struct WarpSweeps {
   }
 
   template <bool kMayBeDiagonal, class Team, class Lanes>
-  static JDMIX_HD void find_waiting(const Team& warp, Lanes& lanes, Shared& shared, const ClassShape& shape,
+  static JDMIX_HD void find_waiting(const Team& warp, Lanes& lanes, Shared& shared, const PoolShape& shape,
                                     Pass& pass) {
     const auto is_diagonal = [&](u32 id) { return smaller(lanes[id].move.w, lanes[id].move.r) < shape.size; };
     const u32 diagonal = kMayBeDiagonal ? warp.ballot(is_diagonal) : 0;
     u32 waiting = warp.ballot([&](u32 id) {
       Lane& lane = lanes[id];
-      const ClassSwap& move = lane.move;
+      const OpenSwap& move = lane.move;
       u32 rivals = shared.lanes(move.w) | shared.lanes(move.r);
       u32 writers = rivals & (shared.writers(move.a) | shared.writers(move.b));
       if (kMayBeDiagonal && is_diagonal(id)) {
@@ -117,19 +117,20 @@ struct WarpSweeps {
 
   template <bool kMayBeDiagonal, class Open>
   JDMIX_HD void unmark_and_commit(const Lane& lane, u32 waiting, Shared& shared, const Open& open,
-                                  const ClassShape& shape) const {
-    const ClassSwap& move = lane.move;
-    for (const u32 far_end : {move.w, move.r}) InTeam::clear(&shared.lanes(far_end));
-    for (const u32 owner : {move.a, move.b}) InTeam::clear(&shared.writers(owner));
-    if ((lane.writing & ~waiting) != 0) open.template apply<InTeam, kMayBeDiagonal>(move, lane.accepted);
+                                  const PoolShape& shape) const {
+    const OpenSwap& move = lane.move;
+    for (const Name far_end : {move.w, move.r}) InTeam::clear(&shared.lanes(far_end));
+    for (const Member owner : {move.a, move.b}) InTeam::clear(&shared.writers(owner));
+    if ((lane.writing & ~waiting) != 0)
+      SwapRule<Open>{open}.template apply<InTeam, kMayBeDiagonal>(move, {lane.accepted});
     const Outcome outcome =
-        move.outcome<kMayBeDiagonal>(lane.accepted, shape.first_stub + lane.second >= lane.block_end);
+        outcome_of<kMayBeDiagonal>(move, {lane.accepted}, shape.first_stub + lane.second >= lane.block_end);
     InTeam::add(&shared.counts[(lane.self & ~waiting) != 0 ? static_cast<u32>(outcome) : kOutcomes], u32{1});
   }
 
   template <bool kMayBeDiagonal, class Team, class Lanes, class Open>
   JDMIX_HD void run_round(const Team& warp, Lanes& lanes, Shared& shared, const RandomStream& stream,
-                          const Open& open, const ClassShape& shape, Pass& pass) const {
+                          const Open& open, const PoolShape& shape, Pass& pass) const {
     warp.each([&](u32 id) {
       take_step(lanes[id], id, pass, shared, stream, shape);
       judge_and_mark<kMayBeDiagonal>(lanes[id], shared, open, shape);
@@ -142,7 +143,7 @@ struct WarpSweeps {
   template <class Team>
   JDMIX_HD void operator()(const Team& warp, u64 index, u32* memory) const {
     Shared& shared = *reinterpret_cast<Shared*>(memory);
-    const ClassLaunch::Task task = launch.task(index);
+    const PoolLaunch::Task task = launch.task(index);
     const RandomStream stream = launch.chain.stream_of(task.slot);
     typename Team::template PerThread<Lane> lanes;
     share_out(warp, 0, kOwnWords, [&](u32 word) { memory[word] = 0; });
@@ -153,10 +154,10 @@ struct WarpSweeps {
       for (u32 word = 0; word < 4; ++word)
         shared.random[static_cast<u32>(drawn & kStepsPerDraw) + 4 * id + word] = block.word[word];
     };
-    const auto sweep = [&](const auto& open, const ClassShape& shape, u64 step, u32 first, u32 steps) {
+    const auto sweep = [&](const auto& open, const PoolShape& shape, u64 step, u32 first, u32 steps) {
       Pass pass{step - first, first, first + steps};
       const auto draw_ahead = [&] {
-        // The lead is small, so its low half will do.
+        // The draws run far fewer than 2^31 steps ahead, so 32 bits can compare the two positions.
         while (static_cast<int>(static_cast<u32>(drawn - pass.first_step) - pass.stub) < int{kWarpLanes}) {
           warp.each(draw);
           drawn += kStepsPerDraw;
@@ -171,12 +172,12 @@ struct WarpSweeps {
         run_round<false>(warp, lanes, shared, stream, open, shape, pass);
       }
     };
-    const auto with_form = [&](const ClassShape& shape, const auto& action) {
+    const auto with_form = [&](const PoolShape& shape, const auto& action) {
       with_compact_form(
           shape, kSpills ? launch.spill + task.slot * launch.spill_words + shape.spill_offset : memory + kOwnWords,
           action);
     };
-    launch.visit_classes<Index>(warp, task, with_form, sweep);
+    launch.visit_pools<Index>(warp, task, with_form, sweep);
     launch.chain.record(warp, task.slot, [&](u32 id, u32 kind) { return id == 0 ? shared.counts[kind] : 0; });
   }
 };

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/measuring.hpp"
+#include "model/partition.hpp"
 #include "sampling/hub.hpp"
 #include "sampling/run_length.hpp"
 #include "support/fail.hpp"
@@ -59,7 +60,7 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
   const Cluster& cluster = settings.cluster;
   const Options chosen = completed(options, cluster);
   Monitor monitor(observer);
-  const std::vector<Edge> observed_edges = Partition(*graph).local_edges(graph->edges());
+  const std::vector<LocalEdge> observed_edges = Partition::of(input).local_edges(graph->edges());
   if (chosen.space == Space::kBalanced && !settings.hub && !is_balanced(input.jdm(), observed_edges)) {
     monitor.note(
         "the observed graph is not balanced, so it lies outside this null ensemble; --space all contains it");
@@ -90,7 +91,7 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
   if (cluster.size > 1) gather(columns, cluster);
 
   Comparison result{prepared->plan, summary.device, settings.samples, uses_hub, input.jdm(), {}};
-  if (const auto shortfall = shortfall_of(input.jdm(), result.plan)) {
+  if (const auto shortfall = shortfall_of(prepared->job.stubs().system, result.plan)) {
     result.warning =
         fmt::format("the chain is too short, so {}: {}. Leave the length to jdmix, or make it that long",
                     uses_hub ? "p is valid but may be too large, and the mean and z may be wrong"

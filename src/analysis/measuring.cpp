@@ -4,7 +4,7 @@
 
 namespace jdmix {
 
-std::vector<double> measure_graph(const Job& job, std::span<const Edge> local_edges) {
+std::vector<double> measure_graph(const Job& job, std::span<const LocalEdge> local_edges) {
   std::vector<u32> owners(job.stubs().stub_count());
   job.stubs().pack(job.stubs().owners_of(local_edges), owners.data());
   Outlet outlet(job, owners.data(), 0);

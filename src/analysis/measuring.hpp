@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "layout/job.hpp"
+#include "jobs/job.hpp"
 
 namespace jdmix {
 
-/// The job's statistics of one graph, in the form of `Partition::local_edges`, by the code that measures samples.
-std::vector<double> measure_graph(const Job& job, std::span<const Edge> local_edges);
+/// The job's statistics of one graph, by the code that measures samples.
+std::vector<double> measure_graph(const Job& job, std::span<const LocalEdge> local_edges);
 
 }  // namespace jdmix

@@ -6,6 +6,23 @@
 #include "support/fail.hpp"
 
 namespace jdmix {
+namespace {
+
+/// Returns what keeps the edges from being listed, if anything does.
+template <class Index>
+std::string list_neighbors(std::span<const Index> ends, const Adjacency& lists) {
+  for (usize end = 0; end < ends.size(); end += 2) {
+    for (const u32 vertex : {ends[end], ends[end + 1]}) {
+      if (vertex >= lists.vertex_count) return fmt::format("it has the vertex {}, which does not exist", vertex);
+      if (!lists.has_room(vertex)) return fmt::format("vertex {} has too many edges", vertex);
+    }
+    if (ends[end] == ends[end + 1]) return fmt::format("vertex {} has a loop", ends[end]);
+    lists.add(ends[end], ends[end + 1]);
+  }
+  return {};
+}
+
+}  // namespace
 
 SampleChecker::SampleChecker(const Jdm& jdm, const std::vector<u32>& degrees, const VertexTable& vertices,
                              Space space)
@@ -39,29 +56,13 @@ SampleChecker::SampleChecker(const Jdm& jdm, const std::vector<u32>& degrees, co
   }
 }
 
-template <class Index>
-std::string SampleChecker::list_neighbors(const Index* ends, Scratch& scratch) const {
-  scratch.next = first_neighbor_;
-  scratch.neighbors.resize(first_neighbor_.back());
-  for (usize end = 0; end < first_neighbor_.back(); ++end) {
-    const u32 vertex = ends[end];
-    if (vertex >= class_of_.size()) return fmt::format("it has the vertex {}, which does not exist", vertex);
-    if (scratch.next[vertex] == first_neighbor_[vertex + 1])
-      return fmt::format("vertex {} has too many edges", vertex);
-    scratch.neighbors[scratch.next[vertex]++] = ends[end ^ 1];
-  }
-  return {};
-}
-
-std::string SampleChecker::check_class(u32 index, Scratch& scratch) const {
+std::string SampleChecker::check_class(u32 index, const Adjacency& lists, Scratch& scratch) const {
   const auto size = static_cast<u32>(members_[index].size());
   // Once the JDM holds, the sums of squares of the spectra are least exactly when they are balanced.
   u64 squares = 0;
   for (const Vertex vertex : members_[index]) {
-    const std::span neighbors(&scratch.neighbors[first_neighbor_[vertex]],
-                              first_neighbor_[vertex + 1] - first_neighbor_[vertex]);
+    const std::span neighbors = lists.of(vertex);
     for (const u32 neighbor : neighbors) {
-      if (neighbor == vertex) return fmt::format("vertex {} has a loop", vertex);
       if (std::exchange(scratch.seen_from[neighbor], vertex + 1) == vertex + 1) {
         return fmt::format("the edge between {} and {} is repeated", vertex, neighbor);
       }
@@ -82,12 +83,16 @@ std::string SampleChecker::check_class(u32 index, Scratch& scratch) const {
 
 std::string SampleChecker::fault_in(const Batch& batch, u64 index, Scratch& scratch) const {
   const std::byte* sample = batch.edges.data() + index * 2 * batch.edge_count * batch.index_bytes;
-  std::string fault = batch.index_bytes == 2 ? list_neighbors(reinterpret_cast<const u16*>(sample), scratch)
-                                             : list_neighbors(reinterpret_cast<const u32*>(sample), scratch);
+  const Adjacency lists = empty_adjacency(first_neighbor_, scratch.lists);
+  std::string fault;
+  with_index_type(batch.index_bytes == 4, [&]<class Index>(Index) {
+    fault = list_neighbors(std::span(reinterpret_cast<const Index*>(sample), first_neighbor_.back()), lists);
+  });
   scratch.seen_from.assign(class_of_.size(), 0);
   scratch.spectrum.assign(members_.size(), 0);
   scratch.totals.assign(members_.size(), 0);
-  for (u32 group = 0; fault.empty() && group < members_.size(); ++group) fault = check_class(group, scratch);
+  for (u32 group = 0; fault.empty() && group < members_.size(); ++group)
+    fault = check_class(group, lists, scratch);
   return fault;
 }
 

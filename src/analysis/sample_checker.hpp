@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "jdmix/sampler.hpp"
-#include "support/types.hpp"
+#include "statistics/adjacency.hpp"
 
 namespace jdmix {
 
-/// Judges samples in O(m) time each. It shares no code with the samplers, and assumes nothing of the edges' order.
+/// Judges samples in O(m) time each. It uses none of the moves or their layouts, and assumes nothing of the edges'
+/// order.
 class SampleChecker {
  public:
   /// Throws `InputError` unless the vertices fill the JDM's classes.
@@ -16,7 +17,7 @@ class SampleChecker {
 
   /// Memory that one thread reuses from sample to sample.
   struct Scratch {
-    std::vector<u32> next, neighbors, seen_from, spectrum;
+    std::vector<u32> lists, seen_from, spectrum;
     std::vector<u64> totals;
   };
 
@@ -29,9 +30,7 @@ class SampleChecker {
     u32 stubs;
   };
 
-  template <class Index>
-  [[nodiscard]] std::string list_neighbors(const Index* ends, Scratch& scratch) const;
-  [[nodiscard]] std::string check_class(u32 index, Scratch& scratch) const;
+  [[nodiscard]] std::string check_class(u32 index, const Adjacency& lists, Scratch& scratch) const;
 
   std::vector<u32> first_neighbor_;
   std::vector<u32> class_of_;

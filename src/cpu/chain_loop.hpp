@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/chunks.hpp"
+#include "moves/chain_kind.hpp"
 
 namespace jdmix {
 namespace {
@@ -14,52 +15,57 @@ template <class Index>
 JDMIX_HD void prefetch_owners(const StubTables& tables, const Index* owner, const u32* stubs) {
   const u32 stub = stubs[usize{2} * Chunk::kLookAhead];
   __builtin_prefetch(owner + stub);
-  __builtin_prefetch(owner + (stub + tables.sides[tables.side_of[stub]].twin_shift));
-}
-
-template <class Index, bool kBalanced>
-JDMIX_HD void prefetch(const Replica<Index, kBalanced>& replica, const Chunk& chunk, u32 index, bool is_sweep) {
-  const StubTables& tables = replica.tables;
-  __builtin_prefetch(tables.side_of + chunk.second[index + 4 * Chunk::kLookAhead]);
-  const u32 side = tables.side_of[chunk.second[index + 3 * Chunk::kLookAhead]];
-  __builtin_prefetch(tables.sides + side);
-  if (kBalanced) __builtin_prefetch(tables.side_classes + side);
-  prefetch_owners(tables, replica.owner, chunk.second + index);
-  // A sweep reads its first stubs in order.
-  if (!is_sweep) prefetch_owners(tables, replica.owner, chunk.first + index);
-  const auto move = replica.propose(chunk[index + Chunk::kLookAhead]);
-  for (u32 k = 0; k < 2; ++k) {
-    __builtin_prefetch(replica.words + move.edges[k].first_word(move.old_edge[k]));
-    __builtin_prefetch(replica.words + move.edges[k].first_word(move.new_edge[k]));
-    if (!kBalanced || !move.moves_heavy) continue;
-    __builtin_prefetch(replica.words + move.heavy.first_word(move.old_heavy[k]));
-  }
-}
-
-/// A function of its own, so that the loop has all the registers.
-template <bool kPrefetches, class State>
-__attribute__((noinline)) void make_steps(const State replica, bool is_sweep, const Chunk& chunk, u32 count,
-                                          Outcome* outcomes) {
-  const StubTables& tables = replica.tables;
-  for (u32 index = 0; index < count; ++index) {
-    if constexpr (kPrefetches) prefetch(replica, chunk, index, is_sweep);
-    const StubPair pair = chunk[index];
-    const bool is_diagonal = (tables.sides[tables.side_of[pair.first]].diagonal |
-                              tables.sides[tables.side_of[pair.second]].diagonal) != 0;
-    outcomes[index] = is_diagonal ? replica.step(pair) : replica.template step<false>(pair);
-  }
+  __builtin_prefetch(owner + tables.sides[tables.side_of[stub]].twin_of(stub));
 }
 
 template <class Kind>
-void chain_loop(const ChainTables tables, u32* state, RandomStream stream, StepRange range, ChainTally& tally,
-                const std::stop_token& stop) {
-  const typename Kind::State replica(tables.stubs, state, tables.set_words);
-  const bool is_sweep = tables.schedule == Schedule::kSweep;
-  for_each_chunk<typename Kind::Proposals>(
-      tables, stream, range, tally, stop, [&](const Chunk& chunk, u32 count, Outcome* outcomes) {
-        tables.state_words > kCachedWords ? make_steps<true>(replica, is_sweep, chunk, count, outcomes)
-                                          : make_steps<false>(replica, is_sweep, chunk, count, outcomes);
-      });
+JDMIX_HD void prefetch(const typename Kind::Rule& rule, const Chunk& chunk, u32 index, bool is_sweep) {
+  const auto& store = rule.store;
+  const StubTables& tables = store.tables;
+  __builtin_prefetch(tables.side_of + chunk.second[index + 4 * Chunk::kLookAhead]);
+  const SideId side = tables.side_of[chunk.second[index + 3 * Chunk::kLookAhead]];
+  __builtin_prefetch(tables.sides + side);
+  if (Kind::kBalanced) __builtin_prefetch(tables.side_pools + side);
+  prefetch_owners(tables, store.owner, chunk.second + index);
+  // A sweep reads its first stubs in order.
+  if (!is_sweep) prefetch_owners(tables, store.owner, chunk.first + index);
+  const auto move = store.propose(chunk[index + Chunk::kLookAhead]);
+  for (u32 k = 0; k < 2; ++k) {
+    __builtin_prefetch(store.words + move.edges[k].first_word(move.old_edge[k]));
+    __builtin_prefetch(store.words + move.edges[k].first_word(move.new_edge[k]));
+  }
+  if constexpr (Kind::kBalanced) {
+    const auto marks = rule.constraint.marks_of(move);
+    for (u32 k = 0; k < 2 && marks.can_move; ++k)
+      __builtin_prefetch(store.words + marks.heavy.first_word(marks.old_mark[k]));
+  }
+}
+
+/// A function of its own, so that the loop has all the registers. `Kind` must not name the proposals, or the loop
+/// would be compiled once for each.
+template <bool kPrefetches, class Kind>
+__attribute__((noinline)) void make_steps(const typename Kind::Rule rule, bool is_sweep, const Chunk& chunk,
+                                          u32 count, Outcome* outcomes) {
+  const StubTables& tables = rule.store.tables;
+  for (u32 index = 0; index < count; ++index) {
+    if constexpr (kPrefetches) prefetch<Kind>(rule, chunk, index, is_sweep);
+    const StubPair pair = chunk[index];
+    const bool is_diagonal = (tables.sides[tables.side_of[pair.first]].diagonal |
+                              tables.sides[tables.side_of[pair.second]].diagonal) != 0;
+    outcomes[index] = is_diagonal ? step_in_place<true>(rule, pair) : step_in_place<false>(rule, pair);
+  }
+}
+
+__attribute__((flatten)) void chain_loop(const ChainTables tables, u32* state, RandomStream stream,
+                                         StepRange range, ChainTally& tally, const std::stop_token& stop) {
+  const bool is_sweep = tables.schedule.proposing == Proposing::kSweep;
+  for_each_chunk(tables, stream, range, tally, stop, [&](const Chunk& chunk, u32 count, Outcome* outcomes) {
+    with_chain_kind<void>(tables, [&]<class Kind>(Kind) {
+      const auto rule = Kind::rule_for(tables, state);
+      tables.state_words > kCachedWords ? make_steps<true, Kind>(rule, is_sweep, chunk, count, outcomes)
+                                        : make_steps<false, Kind>(rule, is_sweep, chunk, count, outcomes);
+    });
+  });
 }
 
 }  // namespace

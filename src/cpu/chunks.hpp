@@ -4,6 +4,7 @@
 
 #include "cpu/routines.hpp"
 #include "cpu/vector_lanes.hpp"
+#include "moves/proposals.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {
@@ -54,24 +55,25 @@ JDMIX_HD void draw_sweep(const ChainTables& tables, const RandomStream& stream, 
     chunk.second[at] = chunk.first[at] + multiply_high(words[at], choices[at]);
   }
   for (usize at = 0; undecided != 0 && at < count; ++at) {
-    chunk.second[at] = chunk.first[at] + SweepProposals::offset(stream, begin + at, choices[at], words[at]);
+    chunk.second[at] = SweepProposals::partner(stream, begin + at, chunk.first[at], choices[at], words[at]);
   }
 }
 
-/// A swap's second stub depends on the class of its first. In a short loop, the cache misses of many steps
+/// A swap's second stub depends on the pool of its first. In a short loop, the cache misses of many steps
 /// overlap.
-JDMIX_HD void fetch_classes(const StubTables& tables, const u32* words, usize count) {
+JDMIX_HD void fetch_pools(const StubTables& tables, const u32* words, usize count) {
   for (usize step = 0; step < count; ++step) {
-    const u32 side = tables.side_of[multiply_high(words[2 * step], tables.stub_count)];
+    const SideId side = tables.side_of[multiply_high(words[2 * step], tables.stub_count)];
     __builtin_prefetch(tables.sides + side);
-    __builtin_prefetch(tables.side_classes + side);
+    __builtin_prefetch(tables.side_pools + side);
   }
 }
 
 /// Draws the steps from `begin` on, which must lie within one aligned chunk.
 template <class Proposals>
-JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, Proposals& proposals, u64 begin,
-                         u32 count, Chunk& chunk) {
+__attribute__((noinline, flatten)) void draw_chunk(const ChainTables& tables, const RandomStream stream,
+                                                   Proposals& proposals, u64 begin, u32 count,
+                                                   Chunk& __restrict chunk) {
   constexpr u32 kSteps = Proposals::kStepsPerBlock;
   const u64 first_block = begin / kSteps;
   const auto skipped = static_cast<u32>(begin % kSteps);
@@ -85,27 +87,34 @@ JDMIX_HD void draw_chunk(const ChainTables& tables, const RandomStream& stream, 
     return draw_sweep(tables, stream, proposals, begin, count, words + skipped, chunk);
   }
   if constexpr (std::is_same_v<Proposals, SwapProposals>)
-    fetch_classes(tables.stubs, words + usize{2} * skipped, count);
+    fetch_pools(tables.stubs, words + usize{2} * skipped, count);
   for (u32 index = 0; index < count; ++index) {
     const u32* block = words + usize{4} * ((skipped + index) / kSteps);
     const StubPair pair =
         proposals.draw(tables, stream, begin + index, {{block[0], block[1], block[2], block[3]}});
-    chunk.first[index] = pair.first;
-    chunk.second[index] = pair.second;
+    chunk.first[index] = static_cast<u32>(pair.first);
+    chunk.second[index] = static_cast<u32>(pair.second);
   }
 }
 
 /// Has `make_steps(chunk, count, outcomes)` make all the steps of a range.
-template <class Proposals, class MakeSteps>
+template <class MakeSteps>
 JDMIX_HD void for_each_chunk(const ChainTables& tables, RandomStream stream, StepRange range, ChainTally& tally,
                              const std::stop_token& stop, MakeSteps&& make_steps) {
-  Proposals proposals(tables, range.begin);
+  const Proposing proposing = tables.schedule.proposing;
+  SweepProposals sweep = proposing == Proposing::kSweep ? SweepProposals(tables, range.begin) : SweepProposals{};
   Chunk pairs;
   Outcome outcomes[kChunkSteps];
   for (u64 step = range.begin; step < range.end;) {
     if (step % (u64{kChunkSteps} << 8) == 0) throw_if_stopped(stop);
     const auto count = static_cast<u32>(smaller(range.end - step, kChunkSteps - step % kChunkSteps));
-    draw_chunk(tables, stream, proposals, step, count, pairs);
+    with_proposals(tables, [&]<class Proposals>(Proposals stateless) {
+      if constexpr (std::is_same_v<Proposals, SweepProposals>) {
+        draw_chunk(tables, stream, sweep, step, count, pairs);
+      } else {
+        draw_chunk(tables, stream, stateless, step, count, pairs);
+      }
+    });
     for (u32 at = count; at < count + 4 * Chunk::kLookAhead; ++at) pairs.first[at] = pairs.second[at] = 0;
     make_steps(pairs, count, outcomes);
     for (u32 kind = 0; kind < kOutcomes; ++kind) {

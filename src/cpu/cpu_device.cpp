@@ -4,16 +4,21 @@
 
 #include <algorithm>
 
-#include "cpu/cpu_executors.hpp"
+#include "cpu/cpu_chain.hpp"
+#include "cpu/cpu_factor.hpp"
 #include "support/machine.hpp"
 
 namespace jdmix {
 namespace {
 
+template <class OwnExecutor>
 class CpuDevice final : public Device {
  public:
   CpuDevice(const Job& job, u32 threads, const Routines& routines)
-      : job_(job), routines_(routines), threads_(threads > 0 ? threads : usable_cores()) {}
+      : job_(job),
+        routines_(routines),
+        needs_(OwnExecutor::needs(std::get<typename OwnExecutor::Run>(job.run), routines)),
+        threads_(threads > 0 ? threads : usable_cores()) {}
 
   [[nodiscard]] std::string description() const override {
     return fmt::format("CPU, {} thread{}, {}", threads_, threads_ == 1 ? "" : "s", routines_.name);
@@ -24,17 +29,10 @@ class CpuDevice final : public Device {
   [[nodiscard]] Sizes sizes(u64 samples, u64 output_bytes) const override {
     constexpr u64 kCacheBytes = u64{512} << 10;
     constexpr u64 kVectorBytes = u64{256} << 20;  // The most that a thread spends to fill the lanes of a vector.
-    constexpr u64 kStepsPerBatch = u64{1} << 22;
     const u64 slot_bytes = replica_bytes() + 2 * output_bytes;
-    u64 slots = std::max<u64>(kCacheBytes / slot_bytes, 1);
-    if (job_.chain && job_.chain->paper_clock() == nullptr) {
-      slots = std::clamp<u64>(static_cast<u64>(kStepsPerBatch / (job_.chain_steps + 1)), 1, slots);
-    }
-    slots = std::min(slots, ceil_div<u64>(samples, threads_));
-    if (job_.factor) {
-      slots = std::min(round_up<u64>(slots, routines_.lanes), ceil_div<u64>(samples, threads_));
-      while (slots > 1 && worker_bytes(slots, slot_bytes) > kVectorBytes) slots /= 2;
-    }
+    u64 slots = std::clamp<u64>(kCacheBytes / slot_bytes, 1, needs_.most_slots);
+    slots = std::min(round_up<u64>(slots, needs_.lanes), ceil_div<u64>(samples, threads_));
+    while (slots > 1 && worker_bytes(slots, slot_bytes) > kVectorBytes) slots /= 2;
     u64 workers = std::min<u64>(threads_, ceil_div(samples, slots));
     if (workers * worker_bytes(slots, slot_bytes) > 64 * kCacheBytes) {
       const u64 budget = free_memory() / 4 * 3;
@@ -50,42 +48,42 @@ class CpuDevice final : public Device {
     return threads_;
   }
 
-  [[nodiscard]] std::unique_ptr<ChainExecutor> chain_executor(u32 slots) const override {
-    return std::make_unique<CpuChainExecutor>(job_, routines_, slots);
-  }
-
-  [[nodiscard]] std::unique_ptr<Executor> factor_executor(u32 slots) const override {
-    return std::make_unique<CpuFactorExecutor>(job_, routines_, slots);
+  [[nodiscard]] std::shared_ptr<Executor> executor(u32 slots) const override {
+    return std::make_shared<OwnExecutor>(job_, routines_, slots);
   }
 
   [[nodiscard]] std::shared_ptr<void> own_memory(usize bytes) const override { return allocate_aligned(bytes); }
   [[nodiscard]] std::shared_ptr<void> host_memory(usize bytes) const override { return allocate_aligned(bytes); }
 
  private:
-  [[nodiscard]] u64 replica_bytes() const {
-    return sizeof(ChainTally) +
-           sizeof(u32) * (job_.chain ? job_.chain->state_words() : job_.factor->work_start().size());
-  }
+  [[nodiscard]] u64 replica_bytes() const { return sizeof(ChainTally) + sizeof(u32) * needs_.slot_words; }
 
   [[nodiscard]] u64 worker_bytes(u64 slots, u64 slot_bytes) const {
-    u64 scratch = job_.statistics ? job_.statistics->scratch_words() : 0;
-    if (job_.factor) {
-      scratch += row_scratch_words(*job_.factor, slots > 1 ? routines_.lanes : 1) +
-                 job_.factor->block_chain().state_words();
-    }
-    scratch += job_.chain_layout().scratch_words();
-    return slots * slot_bytes + sizeof(u32) * scratch;
+    const u64 of_moves = needs_.scratch_words + (slots > 1 ? needs_.more_words_in_lanes : 0);
+    return slots * slot_bytes +
+           sizeof(u32) * (of_moves + (job_.statistics ? job_.statistics->scratch_words() : 0));
   }
 
   const Job& job_;
   Routines routines_;
+  CpuNeeds needs_;
   u32 threads_;
 };
+
+std::unique_ptr<Device> device_for(const ChainRun& /*run*/, const Job& job, u32 threads,
+                                   const Routines& routines) {
+  return std::make_unique<CpuDevice<CpuChainExecutor>>(job, threads, routines);
+}
+
+std::unique_ptr<Device> device_for(const FactorRun& /*run*/, const Job& job, u32 threads,
+                                   const Routines& routines) {
+  return std::make_unique<CpuDevice<CpuFactorExecutor>>(job, threads, routines);
+}
 
 }  // namespace
 
 std::unique_ptr<Device> make_cpu_device(const Job& job, u32 threads, const Routines& routines) {
-  return std::make_unique<CpuDevice>(job, threads, routines);
+  return std::visit([&](const auto& run) { return device_for(run, job, threads, routines); }, job.run);
 }
 
 }  // namespace jdmix

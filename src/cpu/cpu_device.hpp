@@ -3,7 +3,8 @@
 #include <memory>
 
 #include "cpu/routines.hpp"
-#include "layout/job.hpp"
+#include "jobs/device.hpp"
+#include "jobs/job.hpp"
 
 namespace jdmix {
 

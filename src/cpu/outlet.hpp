@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "all_measures.hpp"
-#include "layout/job.hpp"
+#include "jobs/executor.hpp"
+#include "moves/edge_writer.hpp"
 #include "support/aligned_buffer.hpp"
 
 namespace jdmix {
@@ -44,8 +45,8 @@ class Outlet {
                                               stride_,
                                               static_cast<Output*>(destination.edges),
                                               count};
-        for (u32 group = 0; group < write.groups(); ++group) {
-          for (u32 edge = 0; edge < edges; ++edge) write(group, edge);
+        for (u32 bundle = 0; bundle < write.bundles(); ++bundle) {
+          for (u32 edge = 0; edge < edges; ++edge) write(bundle, edge);
         }
       });
     });

@@ -3,7 +3,7 @@
 #include "cpu/routines.hpp"
 
 #include "cpu/chain_loop.hpp"
-#include "cpu/class_loop.hpp"
+#include "cpu/pool_loop.hpp"
 #include "cpu/trade_loop.hpp"
 #include "cpu/vector_lanes.hpp"
 
@@ -15,19 +15,18 @@ void run_chain(const ChainTables& tables, u32* state, u32* scratch, RandomStream
   if (range.begin == range.end) return;
   if (scratch != nullptr) {
     with_index_type(tables.wide, [&]<class Index>(Index) {
-      class_loop<Index>(tables, state, scratch, stream, range, tally, stop);
+      pool_loop<Index>(tables, state, scratch, stream, range, tally, stop);
     });
   } else {
-    with_chain_kind(tables,
-                    [&]<class Kind>(Kind) { chain_loop<Kind>(tables, state, stream, range, tally, stop); });
+    chain_loop(tables, state, stream, range, tally, stop);
   }
 }
 
-__attribute__((flatten)) void trade_class(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
-                                          const TradeRounds& rounds, const std::stop_token& stop) {
+__attribute__((flatten)) void trade_pool(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
+                                         const TradeRounds& rounds, const std::stop_token& stop) {
   with_index_type(tables.wide, [&]<class Index>(Index) {
-    const ClassTrader trader(rounds.shape, tables.traded_blocks, tables.classes, tables.owners<Index>(state),
-                             scratch);
+    const PoolTrader trader(rounds.shape, tables.schedule.traded_blocks, tables.pools, tables.owners<Index>(state),
+                            scratch);
     trader.open(SoloTeam());
     for (u32 round = 0; round < rounds.count; ++round) {
       throw_if_stopped(stop);
@@ -40,7 +39,7 @@ __attribute__((flatten)) void trade_class(const ChainTables& tables, u32* state,
 
 __attribute__((flatten)) void relabel(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream) {
   with_index_type(tables.wide, [&]<class Index>(Index) {
-    tables.relabelling(SoloTeam(), stream, tables.owners<Index>(state), scratch);
+    tables.schedule.relabelling(SoloTeam(), stream, tables.owners<Index>(state), scratch);
   });
 }
 
@@ -57,6 +56,6 @@ void sample_matrices(const FactorTables& tables, const LaneGroup& group, const s
 
 }  // namespace
 
-Routines JDMIX_ROUTINES() { return {kInstructionSet, kLanes, run_chain, trade_class, relabel, sample_matrices}; }
+Routines JDMIX_ROUTINES() { return {kInstructionSet, kLanes, run_chain, trade_pool, relabel, sample_matrices}; }
 
 }  // namespace jdmix

@@ -4,7 +4,9 @@
 #include <stop_token>
 #include <vector>
 
-#include "layout/job.hpp"
+#include "factor/assembly.hpp"
+#include "jdmix/counters.hpp"
+#include "moves/chain_tables.hpp"
 
 namespace jdmix {
 
@@ -32,14 +34,23 @@ struct LaneGroup {
 struct Routines {
   const char* name;
   u32 lanes;
-  /// The steps are made on open classes if `scratch` is not null.
+  /// The steps are made on open pools if `scratch` is not null.
   void (*run_chain)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream, StepRange range,
                     ChainTally& tally, const std::stop_token& stop);
-  void (*trade_class)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
-                      const TradeRounds& rounds, const std::stop_token& stop);
+  void (*trade_pool)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
+                     const TradeRounds& rounds, const std::stop_token& stop);
   void (*relabel)(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream);
   /// Samples the auxiliary matrices, and lists their heavy vertices in the work arrays.
   void (*sample_matrices)(const FactorTables& tables, const LaneGroup& group, const std::stop_token& stop);
+};
+
+/// What an executor asks of a core.
+struct CpuNeeds {
+  u64 slot_words;
+  u64 scratch_words;  ///< For all its slots together.
+  u64 most_slots = ~u64{0};
+  u32 lanes = 1;                ///< It works on so many slots at once.
+  u64 more_words_in_lanes = 0;  ///< Of scratch, if it has more than one slot.
 };
 
 Routines routines_baseline();

@@ -23,7 +23,7 @@ double column_trade_rounds(u32 columns, double relaxations);
 /// the number of vertices that it could be joined to.
 double left_by_block_sweep(double density_a, double density_b, bool diagonal);
 
-/// The sweeps of one class of a block by itself.
+/// The sweeps of one pool of a block by itself.
 double block_sweeps(double left_by_each, double relaxations);
 
 }  // namespace jdmix

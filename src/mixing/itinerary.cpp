@@ -14,7 +14,7 @@ namespace {
 
 /// The share of a bias that a round of trades removes, beside the sweeps of the sparse sides.
 constexpr double kTradeGap = 0.25;
-/// Trades and sweeps each hold fixed what the other moves, so a class that needs both alternates this often.
+/// Trades and sweeps each hold fixed what the other moves, so a pool that needs both alternates this often.
 constexpr u32 kVisitsToMixMoves = 9;
 constexpr double kSpareVisits = 1.25;
 
@@ -24,7 +24,7 @@ struct SidePlan : SideMargin {
   u32 turns = 1;
 };
 
-struct ClassPlan {
+struct PoolPlan {
   std::vector<SidePlan> sides;
   bool trades = false;
   double relaxations = 0;
@@ -32,37 +32,40 @@ struct ClassPlan {
   u32 turns = 0;  ///< The most that a side has.
 };
 
+using Plans = IdVector<PoolId, PoolPlan>;
+using BySide = IdVector<SideId, double>;
+
 /// The first visit has turn 0 alone, unless it is the only one. The other turns are dealt over the other visits.
-Itinerary::Visit visit_of(const ClassPlan& plan, u32 class_index, u32 number) {
-  if (plan.most_visits == 1) return {class_index, 0, 0, 1};
-  return {class_index, 0, number, number == 0 ? plan.turns : plan.most_visits - 1};
+Itinerary::Visit visit_of(const PoolPlan& plan, PoolId pool, u32 number) {
+  if (plan.most_visits == 1) return {pool, 0, 0, 1};
+  return {pool, 0, number, number == 0 ? plan.turns : plan.most_visits - 1};
 }
 
-/// Visit k of every class comes at the fraction k (5 + sqrt 5) / 10, modulo 1, of the run. However many visits a
-/// class has, they are then spread evenly, and the second comes late.
-std::vector<Itinerary::Visit> visits_of(std::span<const ClassPlan> classes) {
+/// Visit k of every pool comes at the fraction k (5 + sqrt 5) / 10, modulo 1, of the run. However many visits a
+/// pool has, they are then spread evenly, and the second comes late.
+std::vector<Itinerary::Visit> visits_of(const Plans& pools) {
   constexpr u32 kStride = 0xB93E'4B8B;
   std::vector<Itinerary::Visit> visits;
-  for (u32 index = 0; index < classes.size(); ++index) {
-    for (u32 number = 0; number < std::min(classes[index].turns, classes[index].most_visits); ++number)
-      visits.push_back(visit_of(classes[index], index, number));
+  for (const PoolId pool : pools.ids()) {
+    for (u32 number = 0; number < std::min(pools[pool].turns, pools[pool].most_visits); ++number)
+      visits.push_back(visit_of(pools[pool], pool, number));
   }
   std::ranges::sort(visits, {},
-                    [](const auto& visit) { return std::pair(visit.first_pass * kStride, visit.class_index); });
+                    [](const auto& visit) { return std::pair(visit.first_pass * kStride, visit.pool); });
   return visits;
 }
 
-/// What one turn leaves of a side's memory while the other classes stand still. `thawed` is the share of its room
-/// to move that it has, and `distinct` the distinct share of its class's swept stubs.
-double left_by_turn(const ClassPlan& plan, const SidePlan& side, double thawed, double distinct) {
+/// What one turn leaves of a side's memory while the other pools stand still. `thawed` is the share of its room
+/// to move that it has, and `distinct` the distinct share of its pool's swept stubs.
+double left_by_turn(const PoolPlan& plan, const SidePlan& side, double thawed, double distinct) {
   const double stays = 1 - thawed * (side.is_traded ? kTradeGap : distinct * side.chance_of_room());
-  // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a class that trades,
+  // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a pool that trades,
   // one of the two may be a missing edge, which no sweep moves.
   return plan.trades ? stays : stays * stays;
 }
 
 template <class Thawed>
-double distinct_share_of_swept(const ClassPlan& plan, const Thawed& thawed) {
+double distinct_share_of_swept(const PoolPlan& plan, const Thawed& thawed) {
   double distinct = 0;
   double stubs = 0;
   for (const SidePlan& side : plan.sides) {
@@ -73,31 +76,30 @@ double distinct_share_of_swept(const ClassPlan& plan, const Thawed& thawed) {
   return distinct / larger(stubs, 1.0);
 }
 
-/// Returns the memory that is left, by the number of a side.
-std::vector<double> rehearse(std::span<const ClassPlan> classes, std::span<const Itinerary::Visit> visits,
-                             usize side_count) {
-  std::vector<double> memory(side_count, 1);
-  // The start's crowded columns thin out as the class at their far ends moves.
+/// Returns the memory that is left.
+BySide rehearse(const Plans& pools, std::span<const Itinerary::Visit> visits, usize side_count) {
+  BySide memory(side_count, 1);
+  // The start's crowded columns thin out as the pool at their far ends moves.
   const auto thawed = [&](const SidePlan& side) { return 1 - side.stiffness * memory[side.twin]; };
   for (const Itinerary::Visit& visit : visits) {
-    const ClassPlan& plan = classes[visit.class_index];
+    const PoolPlan& plan = pools[visit.pool];
     const double distinct = distinct_share_of_swept(plan, thawed);
     for (const SidePlan& side : plan.sides) {
       if (side.turns <= visit.first_pass) continue;
       const double each = left_by_turn(plan, side, thawed(side), distinct);
       double left = 1;
       for (u32 turn = visit.first_pass; turn < side.turns; turn += visit.pass_stride) left *= each;
-      // On its first visit a class meets the other's start, so only half an alternation lies between them.
+      // On its first visit a pool meets the other's start, so only half an alternation lies between them.
       const double coupling = visit.first_pass == 0 ? std::sqrt(side.coupling) : side.coupling;
-      memory[side.number] *= left + (1 - left) * coupling;
+      memory[side.id] *= left + (1 - left) * coupling;
     }
   }
   return memory;
 }
 
-ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at_start, u64 edges,
-                  const ItineraryOptions& options) {
-  ClassPlan plan;
+PoolPlan plan_of(const PoolMargins& margins, const BySide& shared_at_start, u64 edges,
+                 const ItineraryOptions& options) {
+  PoolPlan plan;
   if (margins.sides.empty()) return plan;
   plan.turns = 1;
   // Each stub makes a pair with every other stub of its owner.
@@ -111,14 +113,14 @@ ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at
     if (margins.has_one_stub_each()) {
       side.shared = 0;
     } else if (!shared_at_start.empty()) {
-      side.stiffness = larger(1 - (1 - shared_at_start[side.number]) / (1 - side.shared), 0.0);
+      side.stiffness = larger(1 - (1 - shared_at_start[side.id]) / (1 - side.shared), 0.0);
     }
     (side.is_traded ? plan.trades : sweeps) = true;
     coupling = larger(coupling, side.coupling);
   }
-  // Only trades change how many sparse stubs a member has, so they must follow every coupling of the class.
+  // Only trades change how many sparse stubs a member has, so they must follow every coupling of the pool.
   for (SidePlan& side : plan.sides) side.coupling = side.is_traded ? coupling : side.coupling;
-  // A visit costs a copy of the class, so there are only a few more than the alternation needs.
+  // A visit costs a copy of the pool, so there are only a few more than the alternation needs.
   if (coupling > 0)
     plan.most_visits = 1 + static_cast<u32>(std::ceil(kSpareVisits * plan.relaxations / -std::log(coupling)));
   if (plan.trades && sweeps) plan.most_visits = larger(plan.most_visits, kVisitsToMixMoves);
@@ -126,16 +128,15 @@ ClassPlan plan_of(const ClassMargins& margins, std::span<const double> shared_at
 }
 
 /// Adds the turns that would remove the rest of the memory in equilibrium. Returns false if none were needed.
-bool add_missing_turns(std::span<ClassPlan> classes, std::span<const double> memory) {
+bool add_missing_turns(Plans& pools, const BySide& memory) {
   bool has_added = false;
-  for (ClassPlan& plan : classes) {
+  for (PoolPlan& plan : pools) {
     const double allowed = std::exp(-plan.relaxations);
     const double distinct = distinct_share_of_swept(plan, [](const SidePlan&) { return 1; });
     for (SidePlan& side : plan.sides) {
-      if (memory[side.number] <= allowed) continue;
+      if (memory[side.id] <= allowed) continue;
       const double left = larger(left_by_turn(plan, side, 1, distinct), side.coupling);
-      side.turns +=
-          larger(static_cast<u32>(std::ceil(std::log(allowed / memory[side.number]) / std::log(left))), 1U);
+      side.turns += larger(static_cast<u32>(std::ceil(std::log(allowed / memory[side.id]) / std::log(left))), 1U);
       plan.turns = larger(plan.turns, side.turns);
       has_added = true;
     }
@@ -145,31 +146,35 @@ bool add_missing_turns(std::span<ClassPlan> classes, std::span<const double> mem
 
 }  // namespace
 
-Itinerary plan_itinerary(const Jdm& jdm, std::span<const Edge> start, const ItineraryOptions& options) {
-  const usize side_count = 2 * jdm.blocks().size();
-  const std::vector<double> shared_at_start = start.empty() ? std::vector<double>() : shared_in(jdm, start);
-  std::vector<ClassPlan> classes;
-  for (const ClassMargins& margins : margins_of(jdm))
-    classes.push_back(plan_of(margins, shared_at_start, jdm.edge_count(), options));
+Itinerary plan_itinerary(const SwapSystem& system, std::span<const LocalEdge> start,
+                         const ItineraryOptions& options) {
+  const usize side_count = 2 * system.blocks.size();
+  const BySide shared_at_start = start.empty() ? BySide() : shared_in(system, start);
+  const u64 edges = system.edge_count();
+  Plans pools;
+  for (const PoolMargins& margins : margins_of(system))
+    pools.push_back(plan_of(margins, shared_at_start, edges, options));
 
-  Itinerary itinerary{
-      {}, std::vector<u32>(side_count), std::vector<u32>(classes.size()), std::vector<u32>(classes.size())};
+  Itinerary itinerary{{},
+                      IdVector<SideId, u32>(side_count),
+                      IdVector<PoolId, u32>(pools.size()),
+                      IdVector<PoolId, u32>(pools.size())};
   for (bool is_short = true; is_short;) {
-    itinerary.visits = visits_of(classes);
-    is_short = add_missing_turns(classes, rehearse(classes, itinerary.visits, side_count));
+    itinerary.visits = visits_of(pools);
+    is_short = add_missing_turns(pools, rehearse(pools, itinerary.visits, side_count));
   }
 
-  for (usize index = 0; index < classes.size(); ++index) {
-    for (const SidePlan& side : classes[index].sides) {
-      u32& most = (side.is_traded ? itinerary.class_trade_rounds : itinerary.class_passes)[index];
+  for (const PoolId pool : pools.ids()) {
+    for (const SidePlan& side : pools[pool].sides) {
+      u32& most = (side.is_traded ? itinerary.pool_trade_rounds : itinerary.pool_passes)[pool];
       most = larger(most, side.turns);
       if (side.is_traded) continue;
-      itinerary.side_passes[side.number] = side.turns;
-      if (side.twin == side.number) itinerary.side_passes[side.number + 1] = side.turns;
+      itinerary.side_passes[side.id] = side.turns;
+      if (side.twin == side.id) itinerary.side_passes[twin_of(side.id)] = side.turns;
     }
   }
   for (Itinerary::Visit& visit : itinerary.visits) {
-    const u32 rounds = itinerary.class_trade_rounds[visit.class_index];
+    const u32 rounds = itinerary.pool_trade_rounds[visit.pool];
     visit.trade_rounds = ceil_div(rounds - smaller(rounds, visit.first_pass), visit.pass_stride);
   }
   return itinerary;

@@ -4,46 +4,44 @@
 
 namespace jdmix {
 
-std::vector<ClassMargins> margins_of(const Jdm& jdm) {
-  const std::vector<Block>& blocks = jdm.blocks();
-  std::vector<ClassMargins> classes(jdm.classes().size());
-  std::vector<u32> side_counts(classes.size());
-  for (usize index = 0; index < classes.size(); ++index) classes[index].size = jdm.classes()[index].size;
-  for (const Block& block : blocks) {
-    if (block.edges == jdm.pairs(block)) continue;
-    for (const u32 end : {block.a, block.b}) {
-      classes[end].stubs += classes[end].size > 1 ? block.edges : 0;
+Margins margins_of(const SwapSystem& system) {
+  Margins pools(system.pools.size());
+  IdVector<PoolId, u32> side_counts(pools.size());
+  for (const PoolId pool : pools.ids()) pools[pool].size = system.size_of(pool);
+  for (const PoolBlock& block : system.blocks) {
+    if (system.is_complete(block)) continue;
+    for (const PoolId end : {block.a, block.b}) {
+      pools[end].stubs += pools[end].size > 1 ? block.edges : 0;
       ++side_counts[end];
     }
   }
-  for (usize index = 0; index < classes.size(); ++index) classes[index].sides.reserve(side_counts[index]);
+  for (const PoolId pool : pools.ids()) pools[pool].sides.reserve(side_counts[pool]);
 
-  for (u32 index = 0; index < blocks.size(); ++index) {
-    const Block& block = blocks[index];
-    const u64 pairs = jdm.pairs(block);
+  for (const BlockId id : system.blocks.ids()) {
+    const PoolBlock& block = system.blocks[id];
+    const u64 pairs = system.edge_set(block).pairs();
     if (block.edges == pairs) continue;
-    // The chance of another edge of the block, if all its pairs were alike. Fixed degrees only lower it.
+    // The chance of another edge of the block, if all its pairs were alike. Fixed row sums only lower it.
     const double density = (block.edges - 1.0) / static_cast<double>(pairs - 1);
-    const auto can_be_rearranged = [&](u32 end) { return classes[end].stubs > classes[end].size; };
+    const auto can_be_rearranged = [&](PoolId end) { return pools[end].stubs > pools[end].size; };
     if (block.diagonal()) {
-      const double size = classes[block.a].size;
+      const double size = pools[block.a].size;
       const double shared = can_be_rearranged(block.a) ? (1 + (size - 2) * density) / (size - 1) : 0;
-      classes[block.a].sides.push_back({2 * index, 2 * index, block.stubs(), shared, 0});
+      pools[block.a].sides.push_back({side_a(id), side_a(id), block.stubs(), shared, 0});
       continue;
     }
-    // The classes feel each other only where two edges, or two missing ones, could fall on one pair.
+    // The pools feel each other only where two edges, or two missing ones, could fall on one pair.
     const bool is_coupled =
         block.edges > 1 && block.edges + 1 < pairs && can_be_rearranged(block.a) && can_be_rearranged(block.b);
-    const auto add_side = [&](u32 number, u32 own, u32 far) {
-      if (classes[own].size == 1) return;
-      classes[own].sides.push_back({number, number ^ 1, block.edges,
-                                    classes[far].has_one_stub_each() ? 0 : density,
-                                    is_coupled ? 1 / static_cast<double>(pairs) : 0});
+    const auto add_side = [&](SideId side, PoolId own, PoolId far) {
+      if (pools[own].size == 1) return;
+      pools[own].sides.push_back({side, twin_of(side), block.edges, pools[far].has_one_stub_each() ? 0 : density,
+                                  is_coupled ? 1 / static_cast<double>(pairs) : 0});
     };
-    add_side(2 * index, block.a, block.b);
-    add_side(2 * index + 1, block.b, block.a);
+    add_side(side_a(id), block.a, block.b);
+    add_side(side_b(id), block.b, block.a);
   }
-  return classes;
+  return pools;
 }
 
 double distinct_share(std::span<const SideMargin> sides) {
@@ -56,26 +54,27 @@ double distinct_share(std::span<const SideMargin> sides) {
   return distinct / stubs;
 }
 
-std::vector<double> shared_in(const Jdm& jdm, std::span<const Edge> local_edges) {
-  std::vector<double> shared;
-  shared.reserve(2 * jdm.blocks().size());
-  std::vector<u32> column_sums;
-  for (const VertexClass& group : jdm.classes())
-    column_sums.resize(std::max<usize>(column_sums.size(), group.size));
+IdVector<SideId, double> shared_in(const SwapSystem& system, std::span<const LocalEdge> realization) {
+  IdVector<SideId, double> shared;
+  shared.reserve(2 * system.blocks.size());
+  IdVector<Member, u32> column_sums;
+  for (const Group& group : system.groups) column_sums.resize(std::max<usize>(column_sums.size(), group.size));
 
-  for (const Block& block : jdm.blocks()) {
-    const std::span edges = local_edges.first(block.edges);
-    local_edges = local_edges.subspan(block.edges);
-    for (const auto& [own, far_end] : {std::pair(block.a, &Edge::v), std::pair(block.b, &Edge::u)}) {
+  for (const PoolBlock& block : system.blocks) {
+    const std::span edges = realization.first(block.edges);
+    realization = realization.subspan(block.edges);
+    for (const auto& [own, far_end] : {std::pair(block.a, &LocalEdge::v), std::pair(block.b, &LocalEdge::u)}) {
       // Ordered pairs of a stub and a member that cannot take it. On the diagonal one such is its own far end.
       u64 clashes = block.diagonal() ? block.stubs() : 0;
-      for (const Edge& edge : edges) {
-        clashes += u64{2} * column_sums[edge.*far_end]++;
-        if (block.diagonal()) clashes += u64{2} * column_sums[edge.u + edge.v - edge.*far_end]++;
+      for (const LocalEdge& edge : edges) {
+        if (block.diagonal()) {
+          clashes += u64{2} * column_sums[edge.u]++ + u64{2} * column_sums[edge.v]++;
+        } else {
+          clashes += u64{2} * column_sums[edge.*far_end]++;
+        }
       }
-      for (const Edge& edge : edges) column_sums[edge.u] = column_sums[edge.v] = 0;
-      const u32 others = std::max(jdm.classes()[own].size - 1, 1U);
-      shared.push_back(static_cast<double>(clashes) / block.stubs() / others);
+      for (const LocalEdge& edge : edges) column_sums[edge.u] = column_sums[edge.v] = 0;
+      shared.add(static_cast<double>(clashes) / block.stubs() / std::max(system.size_of(own) - 1, 1U));
     }
   }
   return shared;

@@ -13,7 +13,7 @@ double sweeps_for(double relaxations, double chance, Method method) {
   return relaxations / (method == Method::kSweep ? -std::log1p(-chance) : 1.5 * chance);
 }
 
-double sweeps_in_all(const ClassMargins& margins, double relaxations, Method method) {
+double sweeps_unconstrained(const PoolMargins& margins, double relaxations, Method method) {
   const double distinct = distinct_share(margins.sides);
   double least_chance = 1;
   for (const SideMargin& side : margins.sides) {
@@ -31,7 +31,7 @@ struct BalancedChances {
   double stub = 0;
 };
 
-std::vector<BalancedChances> chances_in_balanced(const ClassMargins& margins) {
+std::vector<BalancedChances> chances_in_balanced(const PoolMargins& margins) {
   const double size = margins.size;
   const auto heavy_share = [&](const SideMargin& side) { return side.stubs % margins.size / size; };
   // A heavy member always has one stub that a light one can take.
@@ -65,27 +65,27 @@ std::vector<BalancedChances> chances_in_balanced(const ClassMargins& margins) {
 }
 
 /// Chances count as rates here, since a sweep may offer a block's few partners only to its first stubs.
-std::vector<double> sweeps_in_balanced(const Jdm& jdm, std::span<const ClassMargins> classes, double relaxations,
-                                       Method method) {
+IdVector<PoolId, double> sweeps_in_balanced(const SwapSystem& system, const Margins& pools, double relaxations,
+                                            Method method) {
   const double proposals = relaxations / (method == Method::kSweep ? 1 : 1.5);
-  std::vector<double> sweeps(classes.size());
-  std::vector<double> stub_chance(2 * jdm.blocks().size());
-  for (usize index = 0; index < classes.size(); ++index) {
-    const ClassMargins& margins = classes[index];
+  IdVector<PoolId, double> sweeps(pools.size());
+  IdVector<SideId, double> stub_chance(2 * system.blocks.size());
+  for (const PoolId pool : pools.ids()) {
+    const PoolMargins& margins = pools[pool];
     for (auto side = margins.sides.begin(); const BalancedChances& chances : chances_in_balanced(margins)) {
       const bool is_never_refused = margins.has_one_stub_each();
-      sweeps[index] = larger(sweeps[index], proposals / (is_never_refused ? 1 : chances.mark));
-      stub_chance[side++->number] = is_never_refused ? 1 : chances.stub;
+      sweeps[pool] = larger(sweeps[pool], proposals / (is_never_refused ? 1 : chances.mark));
+      stub_chance[side++->id] = is_never_refused ? 1 : chances.stub;
     }
   }
-  // Either class can move the edges of a block. What they lack goes to the one that does it for fewer proposals.
-  for (usize index = 0; index < jdm.blocks().size(); ++index) {
-    const Block& block = jdm.blocks()[index];
-    const double by_a = stub_chance[2 * index];
-    const double by_b = stub_chance[2 * index + 1];
+  // Either pool can move the edges of a block. What they lack goes to the one that does it for fewer proposals.
+  for (const BlockId id : system.blocks.ids()) {
+    const PoolBlock& block = system.blocks[id];
+    const double by_a = stub_chance[side_a(id)];
+    const double by_b = stub_chance[side_b(id)];
     const double missing = proposals - by_a * sweeps[block.a] - by_b * sweeps[block.b];
     if (by_a + by_b == 0 || missing <= 0) continue;
-    const bool a_is_cheaper = by_b == 0 || by_a * classes[block.b].stubs > by_b * classes[block.a].stubs;
+    const bool a_is_cheaper = by_b == 0 || by_a * pools[block.b].stubs > by_b * pools[block.a].stubs;
     sweeps[a_is_cheaper ? block.a : block.b] += missing / (a_is_cheaper ? by_a : by_b);
   }
   return sweeps;
@@ -93,20 +93,21 @@ std::vector<double> sweeps_in_balanced(const Jdm& jdm, std::span<const ClassMarg
 
 }  // namespace
 
-std::vector<double> sweeps_needed(const Jdm& jdm, std::span<const ClassMargins> classes, Space space,
-                                  Method method, double tolerance) {
-  const double relaxations = relaxations_for(tolerance, jdm.edge_count());
-  std::vector<double> sweeps = space == Space::kBalanced ? sweeps_in_balanced(jdm, classes, relaxations, method)
-                                                         : std::vector<double>(classes.size());
-  for (usize index = 0; index < classes.size(); ++index) {
-    const ClassMargins& margins = classes[index];
+IdVector<PoolId, double> sweeps_needed(const SwapSystem& system, const Margins& pools, Method method,
+                                       double tolerance) {
+  const double relaxations = relaxations_for(tolerance, system.edge_count());
+  IdVector<PoolId, double> sweeps = system.constraint == Constraint::kBalance
+                                        ? sweeps_in_balanced(system, pools, relaxations, method)
+                                        : IdVector<PoolId, double>(pools.size());
+  for (const PoolId pool : pools.ids()) {
+    const PoolMargins& margins = pools[pool];
     if (margins.sides.empty()) continue;
     if (margins.has_one_stub_each()) {
-      sweeps[index] = method == Method::kSweep ? 1 : sweeps_for(relaxations, 1, method);
-    } else if (space == Space::kAll) {
-      sweeps[index] = sweeps_in_all(margins, relaxations, method);
+      sweeps[pool] = method == Method::kSweep ? 1 : sweeps_for(relaxations, 1, method);
+    } else if (system.constraint == Constraint::kNone) {
+      sweeps[pool] = sweeps_unconstrained(margins, relaxations, method);
     }
-    sweeps[index] = std::ceil(sweeps[index]);
+    sweeps[pool] = std::ceil(sweeps[pool]);
   }
   return sweeps;
 }

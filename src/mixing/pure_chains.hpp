@@ -8,9 +8,9 @@
 
 namespace jdmix {
 
-/// By class, from the JDM's margins: the sweeps that it needs, which may be too many for an integer. For `swap`
-/// and `paper` a sweep is as many proposals of two free stubs as the class has such stubs.
-std::vector<double> sweeps_needed(const Jdm& jdm, std::span<const ClassMargins> classes, Space space,
-                                  Method method, double tolerance);
+/// The sweeps that each pool needs, which may be too many for an integer. For `swap`
+/// and `paper` a sweep is as many proposals of two free stubs as the pool has such stubs.
+IdVector<PoolId, double> sweeps_needed(const SwapSystem& system, const Margins& pools, Method method,
+                                       double tolerance);
 
 }  // namespace jdmix

@@ -66,26 +66,29 @@ void append_almost_regular(std::vector<Edge>& edges, u32 size, u32 count) {
 }
 
 // Each class deals its surplus stubs round-robin, block after block, so all its vertices end with one degree.
-std::vector<Edge> balanced_local_edges(const Jdm& jdm) {
+std::vector<LocalEdge> balanced_local_edges(const Jdm& jdm) {
   require_memory(sizeof(Edge) * jdm.edge_count(), "a realization of the JDM");
+  std::vector<LocalEdge> realization;
+  realization.reserve(jdm.edge_count());
   std::vector<Edge> edges;
-  edges.reserve(jdm.edge_count());
   std::vector<u32> next_heavy(jdm.classes().size());
   for (const Block& block : jdm.blocks()) {
     const u32 size_a = jdm.classes()[block.a].size;
     const u32 size_b = jdm.classes()[block.b].size;
+    edges.clear();
     if (block.diagonal()) {
       append_almost_regular(edges, size_a, block.edges);
     } else {
       append_almost_semiregular(edges, size_a, size_b, block.edges);
     }
-    for (Edge& edge : std::span(edges).last(block.edges)) {
-      edge = {add_mod(edge.u, next_heavy[block.a], size_a), add_mod(edge.v, next_heavy[block.b], size_b)};
+    for (const Edge& edge : edges) {
+      realization.push_back({Member{add_mod(edge.u, next_heavy[block.a], size_a)},
+                             Member{add_mod(edge.v, next_heavy[block.b], size_b)}});
     }
     next_heavy[block.a] = (next_heavy[block.a] + block.stubs()) % size_a;
     if (!block.diagonal()) next_heavy[block.b] = (next_heavy[block.b] + block.stubs()) % size_b;
   }
-  return edges;
+  return realization;
 }
 
 Graph balanced_realization(const Jdm& jdm) {

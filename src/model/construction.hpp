@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "jdmix/jdm.hpp"
-#include "support/types.hpp"
+#include "system/indices.hpp"
 
 namespace jdmix {
 
@@ -14,7 +14,7 @@ void append_almost_semiregular(std::vector<Edge>& edges, u32 size_a, u32 size_b,
 /// Appends a graph whose degrees differ by at most one, the heavy vertices first.
 void append_almost_regular(std::vector<Edge>& edges, u32 size, u32 count);
 
-/// A balanced realization, in the form of `Partition::local_edges`.
-std::vector<Edge> balanced_local_edges(const Jdm& jdm);
+/// A balanced realization.
+std::vector<LocalEdge> balanced_local_edges(const Jdm& jdm);
 
 }  // namespace jdmix

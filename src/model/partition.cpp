@@ -25,15 +25,15 @@ Partition::Partition(const Graph& graph) {
   counting_sort(vertex_of, usize{max_degree} + 1, [&](Vertex vertex) { return degrees[vertex]; });
 
   class_of.assign(graph.vertex_count(), kNoClass);
-  local_index.resize(graph.vertex_count());
-  for (u32 rank = 0; rank < vertex_of.size(); ++rank) {
+  member_of.resize(graph.vertex_count());
+  for (const Rank rank : vertex_of.ids()) {
     const Vertex vertex = vertex_of[rank];
     if (rank == 0 || classes.back().degree != degrees[vertex] || classes.back().color != color_of(vertex)) {
       classes.push_back({degrees[vertex], color_of(vertex), 0});
       first_rank.push_back(rank);
     }
     class_of[vertex] = static_cast<u32>(classes.size() - 1);
-    local_index[vertex] = classes.back().size++;
+    member_of[vertex] = Member{classes.back().size++};
   }
   if (classes.size() > kMaxClasses) fail("{} classes are past the limit of {}", classes.size(), kMaxClasses);
 }
@@ -43,11 +43,11 @@ Partition::Partition(const Jdm& jdm) : classes(jdm.classes()) {
   vertex_of.resize(jdm.vertex_count());
   std::iota(vertex_of.begin(), vertex_of.end(), 0);
   class_of.reserve(vertex_of.size());
-  local_index.reserve(vertex_of.size());
+  member_of.reserve(vertex_of.size());
   for (u32 index = 0; index < classes.size(); ++index) {
-    first_rank.push_back(static_cast<u32>(class_of.size()));
+    first_rank.push_back(static_cast<Rank>(class_of.size()));
     class_of.insert(class_of.end(), classes[index].size, index);
-    local_index.insert(local_index.end(), vertex_of.begin(), vertex_of.begin() + classes[index].size);
+    for (const Member member : IdRange<Member>{0, classes[index].size}) member_of.push_back(member);
   }
 }
 
@@ -96,49 +96,54 @@ std::vector<Edge> Partition::sorted_by_block(std::vector<Edge> edges) const {
   return edges;
 }
 
-std::vector<Edge> Partition::local_edges(const std::vector<Edge>& edges) const {
-  std::vector<Edge> local = sorted_by_block(edges);
-  for (Edge& edge : local) edge = {local_index[edge.u], local_index[edge.v]};
+std::vector<LocalEdge> Partition::local_edges(const std::vector<Edge>& edges) const {
+  const std::vector<Edge> sorted = sorted_by_block(edges);
+  std::vector<LocalEdge> local(sorted.size());
+  std::ranges::transform(sorted, local.begin(),
+                         [&](Edge edge) { return LocalEdge{member_of[edge.u], member_of[edge.v]}; });
   return local;
 }
 
-std::vector<Edge> Partition::global_edges(const std::vector<Block>& blocks, std::vector<Edge> local) const {
-  usize next = 0;
+std::vector<Edge> Partition::global_edges(const std::vector<Block>& blocks,
+                                          std::span<const LocalEdge> local) const {
+  const auto vertex_in = [&](u32 class_index, Member member) {
+    return vertex_of[Rank{u32{first_rank[class_index]} + member}];
+  };
+  std::vector<Edge> edges;
+  edges.reserve(local.size());
   for (const Block& block : blocks) {
-    for (Edge& edge : std::span(local).subspan(next, block.edges)) {
-      edge = {vertex_of[first_rank[block.a] + edge.u], vertex_of[first_rank[block.b] + edge.v]};
-    }
-    next += block.edges;
+    for (const LocalEdge& edge : local.subspan(edges.size(), block.edges))
+      edges.push_back({vertex_in(block.a, edge.u), vertex_in(block.b, edge.v)});
   }
-  return local;
+  return edges;
 }
 
-bool is_balanced(const Jdm& jdm, const std::vector<Edge>& local_edges) {
+bool is_balanced(const Jdm& jdm, std::span<const LocalEdge> realization) {
   u32 largest = 0;
   for (const VertexClass& group : jdm.classes()) largest = std::max(largest, group.size);
-  std::vector<u32> count(largest);
+  IdVector<Member, u32> count(largest);
 
   // With no vertex above the ceiling, the others all reach the floor exactly if S mod n are at the ceiling.
-  const auto side_is_balanced = [&](std::span<const Edge> edges, u32 size, bool use_u, bool use_v) {
+  const auto side_is_balanced = [&](std::span<const LocalEdge> edges, u32 size, bool use_u, bool use_v) {
     const auto stubs = static_cast<u32>(edges.size() * (use_u && use_v ? 2 : 1));
     const u32 floor = stubs / size;
     u32 heavy = 0;
     u32 most = 0;
-    const auto add = [&](Vertex vertex) {
+    const auto add = [&](Member vertex) {
       most = std::max(most, ++count[vertex]);
       heavy += count[vertex] == floor + 1 ? 1 : 0;
     };
-    for (const Edge& edge : edges) {
+    for (const LocalEdge& edge : edges) {
       if (use_u) add(edge.u);
       if (use_v) add(edge.v);
     }
-    for (const Edge& edge : edges) count[edge.u] = count[edge.v] = 0;
+    for (const LocalEdge& edge : edges) count[edge.u] = count[edge.v] = 0;
     return most <= floor + 1 && heavy == stubs % size;
   };
 
   usize next = 0;
   for (const Block& block : jdm.blocks()) {
-    const auto edges = std::span(local_edges).subspan(next, block.edges);
+    const auto edges = realization.subspan(next, block.edges);
     next += block.edges;
     if (!side_is_balanced(edges, jdm.classes()[block.a].size, true, block.diagonal())) return false;
     if (!block.diagonal() && !side_is_balanced(edges, jdm.classes()[block.b].size, false, true)) return false;

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "jdmix/jdm.hpp"
-#include "support/types.hpp"
+#include "system/indices.hpp"
 
 namespace jdmix {
 
-/// The vertices, class by class. A vertex's *rank* is its place in that order, and its *local index* is its
-/// place within its class. Isolated vertices have no class and no rank.
+/// The vertices, class by class. Isolated vertices have no class and no rank.
 struct Partition {
   static constexpr u32 kNoClass = ~u32{0};
 
@@ -23,21 +23,24 @@ struct Partition {
     return classes.size() * classes.size() <= 2 * edges.size();
   }
 
-  /// The edges in the order of `Jdm::blocks()`, each as the local indices of its ends in the classes a and b.
-  [[nodiscard]] std::vector<Edge> local_edges(const std::vector<Edge>& edges) const;
-  /// The inverse of `local_edges`.
-  [[nodiscard]] std::vector<Edge> global_edges(const std::vector<Block>& blocks, std::vector<Edge> local) const;
+  [[nodiscard]] Rank rank_of(Vertex vertex) const {
+    return Rank{u32{first_rank[class_of[vertex]]} + member_of[vertex]};
+  }
+
+  /// The edges in the order of `Jdm::blocks()`, and back.
+  [[nodiscard]] std::vector<LocalEdge> local_edges(const std::vector<Edge>& edges) const;
+  [[nodiscard]] std::vector<Edge> global_edges(const std::vector<Block>& blocks,
+                                               std::span<const LocalEdge> local) const;
   /// The edges, sorted by block, each with its end in the lower class first.
   [[nodiscard]] std::vector<Edge> sorted_by_block(std::vector<Edge> edges) const;
 
   std::vector<VertexClass> classes;
-  std::vector<u32> first_rank;    ///< By class.
-  std::vector<Vertex> vertex_of;  ///< By rank.
+  std::vector<Rank> first_rank;  ///< By class.
+  IdVector<Rank, Vertex> vertex_of;
   std::vector<u32> class_of;      ///< By vertex.
-  std::vector<u32> local_index;   ///< By vertex.
+  std::vector<Member> member_of;  ///< By vertex.
 };
 
-/// True if edges in the form of `Partition::local_edges` are balanced.
-bool is_balanced(const Jdm& jdm, const std::vector<Edge>& local_edges);
+bool is_balanced(const Jdm& jdm, std::span<const LocalEdge> realization);
 
 }  // namespace jdmix

@@ -13,7 +13,7 @@ namespace jdmix {
 /// Every use of randomness has its own value here, and so its own stream.
 enum class Purpose : u8 {
   kChain,        ///< The proposals of a chain.
-  kClassTrade,   ///< The trades of a class in the space `all`.
+  kPoolTrade,    ///< The trades of a pool in the space `all`.
   kBlockSweep,   ///< The sweeps of single blocks in `factor`.
   kPairing,      ///< Which rows meet in each round of trades.
   kTrade,        ///< The deals of those trades.

@@ -1,5 +1,5 @@
-// A uniform permutation of each class's members. It keeps the uniform law, and leaves a sample no memory of which
-// vertex was which.
+// A uniform permutation of the members of each pool, which must be the only one of its group. It keeps the uniform
+// law, and leaves a sample no memory of which vertex was which.
 #pragma once
 
 #include "moves/random.hpp"
@@ -7,7 +7,7 @@
 
 namespace jdmix {
 
-struct RelabelledClass {
+struct RelabelledPool {
   u32 first_stub;
   u32 end_stub;
   u32 size;
@@ -15,25 +15,25 @@ struct RelabelledClass {
 };
 
 struct Relabelling {
-  const RelabelledClass* classes;
-  u32 class_count;
+  const RelabelledPool* pools;
+  u32 pool_count;
 
   template <class Team, class Index>
   JDMIX_HD void operator()(const Team& team, const RandomStream& stream, Index* owner, u32* scratch) const {
     auto* labels = reinterpret_cast<Index*>(scratch);
-    share_out(team, 0, class_count, [&](Offset index) {
-      const RelabelledClass group = classes[index];
+    share_out(team, 0, pool_count, [&](Offset index) {
+      const RelabelledPool pool = pools[index];
       Generator generator(stream.block(index));
-      Index* own = labels + group.first_label;
-      for (u32 member = 0; member < group.size; ++member) {
+      Index* own = labels + pool.first_label;
+      for (u32 member = 0; member < pool.size; ++member) {
         own[member] = static_cast<Index>(member);
         interchange(own[member], own[generator.below(member + 1)]);
       }
     });
-    for (u32 index = 0; index < class_count; ++index) {
-      const RelabelledClass group = classes[index];
-      const Index* own = labels + group.first_label;
-      share_out(team, group.first_stub, group.end_stub, [&](Offset stub) { owner[stub] = own[owner[stub]]; });
+    for (u32 index = 0; index < pool_count; ++index) {
+      const RelabelledPool pool = pools[index];
+      const Index* own = labels + pool.first_label;
+      share_out(team, pool.first_stub, pool.end_stub, [&](Offset stub) { owner[stub] = own[owner[stub]]; });
     }
   }
 };

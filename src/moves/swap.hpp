@@ -1,154 +1,128 @@
-// The restricted swap: the edges (a, w) and (b, r), with a and b in one class, become (b, w) and (a, r).
+// The restricted swap, and the one rule that judges and applies it.
 #pragma once
 
-#include "moves/stubs.hpp"
+#include <type_traits>
+
+#include "moves/bits.hpp"
+#include "system/indices.hpp"
 
 namespace jdmix {
 
+/// Two stubs of one pool, whose owners a swap would exchange.
+struct StubPair {
+  Offset first;
+  Offset second;
+};
+
+/// The edges (a, w) and (b, r) would become (b, w) and (a, r).
+///
+/// Flags are 0 or 1, so that they can be combined without a branch. A caller that knows that neither edge lies in
+/// a diagonal block can spare a third of the work, by setting `kMayBeDiagonal` to false.
+struct Swap {
+  StubPair stubs;
+  Member a, b;
+  Name w, r;
+
+  /// The two edges would become each other.
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD u32 keeps_edges() const {
+    return bit(w == r) | (kMayBeDiagonal ? bit(name_of(b) == w) & bit(name_of(a) == r) : 0);
+  }
+  /// The graph would stay as it is.
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD u32 is_neutral() const {
+    return bit(a == b) | keeps_edges<kMayBeDiagonal>();
+  }
+  template <bool kMayBeDiagonal>
+  [[nodiscard]] JDMIX_HD u32 makes_loop() const {
+    return kMayBeDiagonal ? bit(name_of(b) == w) | bit(name_of(a) == r) : 0;
+  }
+};
+
+struct Verdict {
+  u32 accepted;
+  u32 meets_constraint = 1;
+};
+
 /// In the order of the fields of `Counters`.
-enum class Outcome : u8 { kWithinBlock, kBetweenBlocks, kSameVertex, kLoop, kEdgeExists, kBalance };
+enum class Outcome : u8 { kWithinBlock, kBetweenBlocks, kSameVertex, kLoop, kEdgeExists, kConstraint };
 inline constexpr u32 kOutcomes = 6;
 
 /// A refusal is named by the first cause that fits. Choices, not branches, so that a loop over it vectorises.
-JDMIX_HD Outcome outcome_of(bool is_legal, bool between_blocks, bool is_neutral, bool makes_loop,
-                            bool keeps_balance) {
-  const Outcome of_sets = keeps_balance ? Outcome::kEdgeExists : Outcome::kBalance;
-  const Outcome of_change = makes_loop ? Outcome::kLoop : of_sets;
-  const Outcome refusal = is_neutral ? Outcome::kSameVertex : of_change;
+template <bool kMayBeDiagonal = true>
+JDMIX_HD Outcome outcome_of(const Swap& swap, Verdict verdict, bool between_blocks) {
+  const Outcome of_sets = verdict.meets_constraint != 0 ? Outcome::kEdgeExists : Outcome::kConstraint;
+  const Outcome of_change = swap.makes_loop<kMayBeDiagonal>() != 0 ? Outcome::kLoop : of_sets;
+  const Outcome refusal = swap.is_neutral<kMayBeDiagonal>() != 0 ? Outcome::kSameVertex : of_change;
   const Outcome acceptance = between_blocks ? Outcome::kBetweenBlocks : Outcome::kWithinBlock;
-  return is_legal ? acceptance : refusal;
+  return verdict.accepted != 0 ? acceptance : refusal;
 }
 
-JDMIX_HD bool is_accepted(Outcome outcome) { return outcome <= Outcome::kBetweenBlocks; }
-
-/// A neutral swap does too, or else the order of the stubs would become a slow hidden variable of a sweep.
-JDMIX_HD bool exchanges_owners(Outcome outcome) { return outcome <= Outcome::kSameVertex; }
-
-/// Two stubs of one class, whose owners a swap would exchange.
-struct StubPair {
-  u32 first;
-  u32 second;
-};
-
-/// A proposed swap, with all that it reads from a replica. Entry 0 of each array is for a's edge, 1 for b's.
-template <class Index, bool kBalanced>
-struct Swap {
-  using Cell = CellOf<Index>;
-
-  StubPair stubs;
-  u32 a, b;
-  u32 side[2];
-  PairSet edges[2];
-  Cell old_edge[2];
-  Cell new_edge[2];
-  PairSet heavy;
-  Cell old_heavy[2];
-  Cell new_heavy[2];
-  bool between_blocks;
-  bool moves_heavy;  ///< Both blocks have a column in the auxiliary matrix.
-  bool makes_loop;
-  bool neutral;
-};
-
-/// One replica's memory: its sets, then its owners.
-template <class Index, bool kBalanced>
-struct Replica {
-  using Move = Swap<Index, kBalanced>;
-  using Cell = CellOf<Index>;
-
-  StubTables tables;
-  u32* words;
-  Index* owner;
-
-  JDMIX_HD Replica(const StubTables& stub_tables, u32* state, u32 set_words)
-      : tables(stub_tables), words(state), owner(reinterpret_cast<Index*>(state + set_words)) {}
-
-  /// A caller that knows that neither edge lies in a diagonal block can spare a third of the work.
-  template <bool kMayBeDiagonal = true>
-  [[nodiscard]] JDMIX_HD Move propose(StubPair stubs) const {
-    Move move{};
-    move.stubs = stubs;
-    move.side[0] = tables.side_of[stubs.first];
-    move.side[1] = tables.side_of[stubs.second];
-    const Side& first = tables.sides[move.side[0]];
-    const Side& second = tables.sides[move.side[1]];
-    const u32 a = move.a = owner[stubs.first];
-    const u32 b = move.b = owner[stubs.second];
-    const u32 w = owner[stubs.first + first.twin_shift];
-    const u32 r = owner[stubs.second + second.twin_shift];
-    move.edges[0] = first.edges;
-    move.edges[1] = second.edges;
-    move.old_edge[0] = first.cell<Cell, kMayBeDiagonal>(a, w);
-    move.old_edge[1] = second.cell<Cell, kMayBeDiagonal>(b, r);
-    move.new_edge[0] = first.cell<Cell, kMayBeDiagonal>(b, w);
-    move.new_edge[1] = second.cell<Cell, kMayBeDiagonal>(a, r);
-    move.between_blocks = first.block != second.block;
-    const bool twins = kMayBeDiagonal && stubs.first + first.twin_shift == stubs.second;
-    move.neutral = (a == b) | twins | (!move.between_blocks & (w == r));
-    move.makes_loop = kMayBeDiagonal && ((first.diagonal & u32{b == w}) | (second.diagonal & u32{a == r})) != 0;
-    if constexpr (kBalanced) {
-      const SideClass& own = tables.side_classes[move.side[0]];
-      const u32 j = own.column;
-      const u32 k = tables.side_classes[move.side[1]].column;
-      move.moves_heavy = move.between_blocks & (j != SideClass::kNoColumn) & (k != SideClass::kNoColumn);
-      move.heavy = own.heavy;
-      move.old_heavy[0] = Cell{a} * own.columns + j;
-      move.new_heavy[0] = Cell{b} * own.columns + j;
-      move.old_heavy[1] = Cell{b} * own.columns + k;
-      move.new_heavy[1] = Cell{a} * own.columns + k;
-    }
-    return move;
-  }
-
-  /// A swap between blocks keeps the balance if each vertex gives up a stub where it is heavy and gains one
-  /// where it is light: four bits of the auxiliary matrix.
-  [[nodiscard]] JDMIX_HD bool keeps_balance(const Move& move) const {
-    if (!move.between_blocks) return true;
-    if (!move.moves_heavy) return false;
-    const PairSet heavy = move.heavy;
-    const bool gives = heavy.contains(words, move.old_heavy[0]) & heavy.contains(words, move.old_heavy[1]);
-    const bool is_full = heavy.contains(words, move.new_heavy[0]) | heavy.contains(words, move.new_heavy[1]);
-    return gives & !is_full;
-  }
-
-  [[nodiscard]] JDMIX_HD bool repeats_an_edge(const Move& move) const {
-    const bool first_exists = move.edges[0].contains(words, move.new_edge[0]);
-    const bool second_exists = move.edges[1].contains(words, move.new_edge[1]);
-    return first_exists | second_exists;
-  }
-
-  [[nodiscard]] JDMIX_HD Outcome judge(const Move& move) const {
-    const bool needs_edge_sets = !move.neutral && !move.makes_loop && (!kBalanced || keeps_balance(move));
-    return outcome_of(needs_edge_sets && !repeats_an_edge(move), move.between_blocks, move.neutral,
-                      move.makes_loop, needs_edge_sets);
-  }
-
-  /// True if `apply` writes to the replica.
-  static JDMIX_HD bool changes_state(const Move& move, Outcome outcome) {
-    return exchanges_owners(outcome) & (move.a != move.b);
-  }
-
+/// What every constraint defines. Others derive from it, and replace what they need.
+struct Unconstrained {
+  /// A check that is cheap enough to come before the look-ups of the new edges.
+  static JDMIX_HD bool allows(const Swap& /*move*/) { return true; }
+  /// A check that may look at the whole graph. It is asked only about a swap that has passed all others.
+  static JDMIX_HD bool confirms(const Swap& /*move*/) { return true; }
+  /// Brings the constraint's own state up to date with an accepted swap.
   template <class Access>
-  JDMIX_HD void apply(const Move& move, Outcome outcome) const {
-    if (!changes_state(move, outcome)) return;
-    owner[move.stubs.first] = static_cast<Index>(move.b);
-    owner[move.stubs.second] = static_cast<Index>(move.a);
-    if (!is_accepted(outcome)) return;
-    move.edges[0].template replace<Access>(words, move.old_edge[0], move.new_edge[0]);
-    move.edges[1].template replace<Access>(words, move.old_edge[1], move.new_edge[1]);
-    if (kBalanced && move.between_blocks) {
-      move.heavy.template replace<Access>(words, move.old_heavy[0], move.new_heavy[0]);
-      move.heavy.template replace<Access>(words, move.old_heavy[1], move.new_heavy[1]);
+  static JDMIX_HD void record(const Swap& /*move*/) {}
+};
+
+/// A `Store` holds the owners and the edges: a whole replica, or one open pool in any of its forms. It defines
+///
+/// - `Move`, a `Swap` with the addresses that the store has worked out for it, and `propose`, which reads one;
+/// - `repeats_an_edge(move)` and `write(move, accepted, exchanges_owners)`;
+/// - `kHoldsEveryEdge`, which lets the rule judge without a branch, and `kSkipsRefusals`, if a branch around
+///   `write` pays.
+template <class Store, class Constraint = Unconstrained>
+struct SwapRule {
+  using Move = Store::Move;
+
+  Store store;
+  [[no_unique_address]] Constraint constraint{};
+
+  template <bool kMayBeDiagonal = true>
+  [[nodiscard]] JDMIX_HD Verdict judge(const Move& move) const {
+    const u32 makes_loop = move.template makes_loop<kMayBeDiagonal>();
+    if constexpr (Store::kHoldsEveryEdge && std::is_same_v<Constraint, Unconstrained>) {
+      // A neutral swap needs no test of its own here: it meets its old edges, or makes loops of them.
+      return {1 ^ (makes_loop | store.template repeats_an_edge<kMayBeDiagonal>(move))};
+    } else {
+      if ((makes_loop | move.template is_neutral<kMayBeDiagonal>()) != 0) return {0};
+      if (!constraint.allows(move)) return {0, 0};
+      if (store.template repeats_an_edge<kMayBeDiagonal>(move) != 0) return {0};
+      return constraint.confirms(move) ? Verdict{1} : Verdict{0, 0};
     }
+  }
+
+  /// Two edges that would become each other do exchange their owners. Else the order of the stubs would be a slow
+  /// hidden variable of a sweep.
+  template <bool kMayBeDiagonal = true>
+  [[nodiscard]] static JDMIX_HD u32 exchanges_owners(const Move& move, Verdict verdict) {
+    return verdict.accepted | move.template keeps_edges<kMayBeDiagonal>();
+  }
+
+  /// False if `apply` would change nothing.
+  template <bool kMayBeDiagonal = true>
+  [[nodiscard]] static JDMIX_HD bool changes_state(const Move& move, Verdict verdict) {
+    return (exchanges_owners<kMayBeDiagonal>(move, verdict) & bit(move.a != move.b)) != 0;
+  }
+
+  template <class Access, bool kMayBeDiagonal = true>
+  JDMIX_HD void apply(const Move& move, Verdict verdict) const {
+    const u32 exchanges = exchanges_owners<kMayBeDiagonal>(move, verdict);
+    if (Store::kSkipsRefusals && exchanges == 0) return;
+    if (verdict.accepted != 0) constraint.template record<Access>(move);
+    store.template write<Access, kMayBeDiagonal>(move, verdict.accepted, exchanges);
   }
 
   /// One step of a chain. A refused proposal is a step too: skipping it would bias the law.
-  template <bool kMayBeDiagonal = true>
-  [[nodiscard]] JDMIX_HD Outcome step(StubPair stubs) const {
-    const Move move = propose<kMayBeDiagonal>(stubs);
-    const Outcome outcome = judge(move);
-    apply<Alone>(move, outcome);
-    return outcome;
+  template <class Access, bool kMayBeDiagonal = true>
+  [[nodiscard]] JDMIX_HD Verdict step(const Move& move) const {
+    const Verdict verdict = judge<kMayBeDiagonal>(move);
+    apply<Access, kMayBeDiagonal>(move, verdict);
+    return verdict;
   }
 };
 

@@ -30,8 +30,8 @@ struct AuxiliaryMatrix {
   u32 rounds;
   /// The pairs of a round are dealt in turn to this many generators, so that each can have its own GPU thread.
   u32 strands;
-  u32 first_column;  ///< Among the columns of all classes.
-  u64 first_word;    ///< Among the words of all classes.
+  u32 first_column;  ///< Among the columns of all pools.
+  u64 first_word;    ///< Among the words of all pools.
   bool is_list;
   bool is_shuffled;  ///< Each row has a single 1 or a single 0, so permuting the rows is exact.
   /// The columns trade, and are stored as the bit rows: `rows` is their number, and a bit is a vertex. Rare rows

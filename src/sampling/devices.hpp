@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "layout/job.hpp"
+#include "jobs/device.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {

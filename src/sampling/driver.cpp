@@ -90,10 +90,6 @@ class Conveyor {
   std::exception_ptr failure_;
 };
 
-std::unique_ptr<Executor> executor_for(const Job& job, const Device& device, u32 slots) {
-  return job.chain ? device.chain_executor(slots) : device.factor_executor(slots);
-}
-
 class Worker {
  public:
   Worker(const Job& job, const Device& device, Device::Sizes sizes, const Order& order)
@@ -101,7 +97,7 @@ class Worker {
 
   /// `receive` may be empty.
   void run(Conveyor& conveyor, const std::function<void(const Batch&)>& receive, const std::stop_token& stop) {
-    const auto executor = executor_for(job_, device_, sizes_.slots);
+    const auto executor = device_.executor(sizes_.slots);
     for (u64 turn = 0; const auto task = conveyor.take(sizes_.slots);) {
       throw_if_stopped(stop);
       const auto count = static_cast<u32>(task->samples.count);
@@ -122,7 +118,7 @@ class Worker {
   void fill(Buffer& buffer, Executor& executor, u32 slot, SampleRange samples) const {
     const u64 sample_bytes = u64{job_.stubs().stub_count()} * order_.index_bytes;
     if (!buffer.edges && sample_bytes > 0) buffer.edges = device_.host_memory(sizes_.piece * sample_bytes);
-    buffer.counters.resize(job_.chain ? samples.count : 0);
+    buffer.counters.resize(job_.counts_proposals() ? samples.count : 0);
     const StatisticsLayout* statistics = job_.statistics.get();
     if (statistics != nullptr) buffer.tallies.resize(samples.count * statistics->tally_count());
     executor.fetch(
@@ -198,7 +194,7 @@ std::shared_ptr<void> drive_in_place(const Job& job, const Device& device, Sampl
   Conveyor conveyor({range});
   parallel_for(sizes.workers, sizes.workers, monitor, "sampling",
                [&](u64 /*worker*/, const std::stop_token& stop) {
-                 const auto executor = executor_for(job, device, sizes.slots);
+                 const auto executor = device.executor(sizes.slots);
                  while (const auto task = conveyor.take(sizes.slots)) {
                    throw_if_stopped(stop);
                    const auto count = static_cast<u32>(task->samples.count);

@@ -8,8 +8,7 @@ namespace jdmix {
 /// and the samples are exchangeable, because the run length depends on the JDM and not on the graph.
 Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor);
 
-/// Runs the job's chain backward from a graph, in the form of `Partition::local_edges`, and makes the result its
-/// start. The chain must step in place.
-void start_from_hub(Job& job, const Jdm& jdm, std::vector<Edge> observed, Monitor& monitor);
+/// Runs the job's chain backward from a realization, and makes the result its start. It must step in place.
+void start_from_hub(Job& job, std::vector<LocalEdge> observed, Monitor& monitor);
 
 }  // namespace jdmix

@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "jdmix/limits.hpp"
-#include "model/construction.hpp"
+#include "model/partition.hpp"
+#include "nulls/joint_degrees.hpp"
 #include "sampling/devices.hpp"
 #include "sampling/run_length.hpp"
 #include "support/fail.hpp"
@@ -29,40 +30,52 @@ std::optional<RunLength> length_by_hand(const Options& options, u64 edges) {
   return RunLength{.steps = *steps, .class_sweeps = {}, .automatic = false};
 }
 
-/// The automatic `sweep` in `all`, with its trades and its relabelling. Sets the plan's run length.
-ChainLayout lay_out_itinerary(const Jdm& jdm, std::span<const Edge> start, Plan& plan, const Preparation& how) {
-  const Itinerary itinerary = plan_itinerary(jdm, how.looks_at_start ? start : std::span<const Edge>(),
-                                             {plan.tolerance, how.tuning.trade_below});
-  ChainLayout layout(jdm, itinerary, how.tuning, how.stepping);
-  plan.run_length = {layout.period() + layout.trades.trade_count(), itinerary.class_passes};
-  for (const u32 rounds : itinerary.class_trade_rounds)
+/// The automatic `sweep` without a constraint, with its trades and its relabelling. Sets the plan's run length.
+ChainLayout lay_out_itinerary(CompiledNull& null, Plan& plan, const Preparation& how) {
+  const Itinerary itinerary =
+      plan_itinerary(null.system, how.looks_at_start ? null.start : std::span<const LocalEdge>(),
+                     {plan.tolerance, how.tuning.trade_below});
+  ChainLayout layout = ChainLayout::of_itinerary(std::move(null.system), itinerary, how.tuning, how.stepping);
+  plan.run_length = {layout.schedule.step_count(), itinerary.pool_passes};
+  for (const u32 rounds : itinerary.pool_trade_rounds)
     plan.run_length.trade_rounds = std::max(plan.run_length.trade_rounds, rounds);
   return layout;
 }
 
 /// Swaps alone, for the plan's run length.
-ChainLayout lay_out_pure_chain(const Jdm& jdm, const Plan& plan, const Preparation& how) {
-  ChainLayout layout(jdm, plan.space, how.tuning, how.stepping);
-  const std::vector<u32>& class_sweeps = plan.run_length.class_sweeps;
-  if (!class_sweeps.empty() && class_sweeps.size() != jdm.classes().size())
-    fail("the run length is that of another JDM");
-  class_sweeps.empty() ? layout.schedule(plan.method) : layout.schedule_sweeps(class_sweeps);
+ChainLayout lay_out_pure_chain(SwapSystem system, const Plan& plan, const Preparation& how) {
+  const std::vector<u32>& sweeps = plan.run_length.class_sweeps;
+  if (!sweeps.empty() && sweeps.size() != system.pools.size()) fail("the run length is that of another JDM");
+  ChainLayout layout = ChainLayout::of_method(std::move(system), plan.method, how.tuning, how.stepping);
+  if (!sweeps.empty()) layout.schedule = Schedule::of_spread_sweeps(layout.stubs, {sweeps.begin(), sweeps.end()});
   return layout;
 }
 
 /// Sets the plan's run length.
-ChainLayout lay_out_chain(const Jdm& jdm, std::span<const Edge> start, const Options& options, Plan& plan,
-                          Preparation how) {
-  const bool sweeps_all = plan.method == Method::kSweep && plan.space == Space::kAll;
-  if (!sweeps_all || options.execution.steps_per_launch > 0) how.stepping = Stepping::kInPlace;
-  const std::optional<RunLength> given = how.known ? how.known : length_by_hand(options, jdm.edge_count());
-  if (!sweeps_all || (given && !given->automatic)) {
-    plan.run_length = given ? *given : automatic_length(jdm, plan);
-    return lay_out_pure_chain(jdm, plan, how);
+ChainLayout lay_out_chain(CompiledNull& null, const Options& options, Plan& plan, Preparation how) {
+  if (options.execution.steps_per_launch > 0) how.stepping = Stepping::kInPlace;
+  const std::optional<RunLength> given = how.known ? how.known : length_by_hand(options, null.start.size());
+  const bool may_trade = plan.method == Method::kSweep && null.system.constraint == Constraint::kNone;
+  if (!may_trade || (given && !given->automatic)) {
+    plan.run_length = given ? *given : automatic_length(null.system, plan);
+    return lay_out_pure_chain(std::move(null.system), plan, how);
   }
-  ChainLayout layout = lay_out_itinerary(jdm, start, plan, how);
+  ChainLayout layout = lay_out_itinerary(null, plan, how);
   if (given && *given != plan.run_length) fail("the run length is that of another input, tolerance or version");
   return layout;
+}
+
+ChainRun chain_run(CompiledNull& null, const Options& options, Plan& plan, const Preparation& how) {
+  const auto layout = std::make_shared<const ChainLayout>(lay_out_chain(null, options, plan, how));
+  ChainRun run{layout, layout->state_of(null.start), plan.run_length.steps, options.execution.steps_per_launch};
+  std::ignore = run.proposals_in(run.steps);
+  return run;
+}
+
+FactorRun factor_run(CompiledNull& null, Plan& plan, const Preparation& how) {
+  FactorRun run{std::make_shared<FactorLayout>(std::move(null.system), null.start, plan.tolerance, how.tuning)};
+  plan.run_length = run.layout->run_length();
+  return run;
 }
 
 }  // namespace
@@ -106,72 +119,40 @@ Plan resolve(const Options& options) {
   return plan;
 }
 
-std::vector<Edge> chain_start(const Input& input, const Partition& partition, Space space,
-                              const Monitor& monitor) {
-  if (const auto& graph = input.graph()) {
-    std::vector<Edge> edges = partition.local_edges(graph->edges());
-    if (space == Space::kAll || is_balanced(input.jdm(), edges)) return edges;
-    monitor.note("the input graph is not balanced, so the chain starts from a constructed balanced realization");
-  }
-  return balanced_local_edges(input.jdm());
-}
-
 std::string describe(const Sampler::Prepared& prepared) {
   const Plan& plan = prepared.plan;
-  const Job& job = prepared.job;
-  const RunLength& length = plan.run_length;
-  const double edges = std::max<double>(job.stubs().edge_count(), 1);
-  std::string text =
-      fmt::format("space {}, method {}, seed {}; run length: ", name(plan.space), name(plan.method), plan.seed);
-  if (job.factor) {
-    text += fmt::format("up to {} rounds of trades, and {} swaps within blocks", length.trade_rounds,
-                        to_string(length.steps));
-  } else {
-    const Steps swaps = length.steps - job.chain->trades.trade_count();
-    text += fmt::format("{} steps, {:.4g} proposals per edge", to_string(length.steps),
-                        expected_proposals(*job.chain, swaps) / edges);
-    if (length.trade_rounds > 0) text += fmt::format(" and up to {} rounds of trades", length.trade_rounds);
-  }
-  return text + (length.automatic ? fmt::format(" (for tolerance {})", plan.tolerance) : " (set by hand)");
+  return fmt::format("space {}, method {}, seed {}; run length: {} ({})", name(plan.space), name(plan.method),
+                     plan.seed, prepared.job.length_in_words(),
+                     plan.run_length.automatic ? fmt::format("for tolerance {}", plan.tolerance) : "set by hand");
 }
 
-double work_per_sample(const Job& job) {
-  constexpr double kWorkPerEdgeMeasured = 8;
-  const double edges = job.stubs().edge_count();
-  const double sampling =
-      job.factor ? job.factor->work() : expected_proposals(*job.chain, job.chain_steps) + edges;
-  return sampling + (job.statistics ? kWorkPerEdgeMeasured * edges : 0);
+Sampler::Prepared prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how) {
+  const auto vertex_count = static_cast<u32>(null.vertex_of.size());
+  Job job{.run = {}, .statistics = {}, .seed = plan.seed, .vertex_of = std::move(null.vertex_of)};
+  if (plan.method == Method::kFactor) {
+    job.run = factor_run(null, plan, how);
+  } else {
+    job.run = chain_run(null, options, plan, how);
+  }
+  return {std::move(plan), std::move(job), options.execution, vertex_count};
 }
 
 Sampler::Prepared prepare(const Input& input, const Options& options, const Monitor& monitor,
                           const Preparation& how) {
-  Sampler::Prepared prepared{resolve(options), {}, options.execution, input.vertex_count()};
+  const Plan plan = resolve(options);
   check_memory(input);
-  Plan& plan = prepared.plan;
-  Job& job = prepared.job;
-  job.seed = plan.seed;
-  job.steps_per_launch = options.execution.steps_per_launch;
   if (input.jdm().has_one_realization())
     monitor.note("this JDM has only one realization, so every sample is that graph");
-  const Partition partition = Partition::of(input);
-  job.vertex_of = partition.vertex_of;
+  std::shared_ptr<const StatisticsLayout> statistics;
   if (!options.statistics.empty()) {
     const auto& graph = input.graph();
-    job.statistics = std::make_shared<StatisticsLayout>(
-        partition, graph ? graph->edges() : balanced_realization(input.jdm()).edges(), options.statistics);
+    statistics = std::make_shared<StatisticsLayout>(
+        Partition::of(input), graph ? graph->edges() : balanced_realization(input.jdm()).edges(),
+        options.statistics);
   }
-  if (plan.method == Method::kFactor) {
-    job.factor =
-        std::make_shared<FactorLayout>(input.jdm(), balanced_local_edges(input.jdm()), plan.tolerance, how.tuning);
-    plan.run_length = job.factor->run_length();
-    return prepared;
-  }
-  const std::vector<Edge> start = chain_start(input, partition, plan.space, monitor);
-  const auto layout = std::make_shared<const ChainLayout>(lay_out_chain(input.jdm(), start, options, plan, how));
-  job.chain_start = layout->state_of(layout->stubs.owners_of(start));
-  expected_proposals(*layout, plan.run_length.steps);
-  job.chain_steps = plan.run_length.steps;
-  job.chain = layout;
+  Sampler::Prepared prepared = prepare(compile_jdm(input, plan.space, plan.method, monitor), plan, options, how);
+  prepared.job.statistics = std::move(statistics);
+  prepared.vertex_count = input.vertex_count();
   return prepared;
 }
 

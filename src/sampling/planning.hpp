@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "jdmix/sampler.hpp"
-#include "layout/job.hpp"
-#include "model/partition.hpp"
+#include "jobs/job.hpp"
+#include "nulls/compiled_null.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {
@@ -26,26 +26,22 @@ void check_memory(const Input& input);
 /// Checks the options, and settles all of a plan but its run length.
 Plan resolve(const Options& options);
 
-/// The graph where a chain starts, in the form of `Partition::local_edges`: the input graph if it lies in the
-/// space, and else the construction.
-std::vector<Edge> chain_start(const Input& input, const Partition& partition, Space space, const Monitor& monitor);
-
 /// The plan in one line, for the user.
 std::string describe(const Sampler::Prepared& prepared);
-
-/// In proposals or their equivalent.
-double work_per_sample(const Job& job);
 
 struct Preparation {
   std::optional<RunLength> known{};  ///< The length of an earlier run.
   Tuning tuning{};
   /// A caller that will make a few steps at a time asks for `Stepping::kInPlace`.
-  Stepping stepping = Stepping::kOpenClassesOnly;
+  Stepping stepping = Stepping::kOpenPoolsOnly;
   /// If false, the run length depends on the JDM alone.
   bool looks_at_start = true;
 };
 
 Sampler::Prepared prepare(const Input& input, const Options& options, const Monitor& monitor = Monitor(),
                           const Preparation& how = {});
+
+/// The same for any null model, without statistics. `plan` is what `resolve` made of the options.
+Sampler::Prepared prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how);
 
 }  // namespace jdmix

@@ -2,21 +2,32 @@
 
 #include <limits>
 
+#include "model/partition.hpp"
+#include "nulls/single_graph.hpp"
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
-#include "sampling/run_length.hpp"
-#include "sampling/single_graph.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
 namespace {
 
+/// Replicas have no run length, and may be advanced a few steps at a time.
+Preparation open_ended() {
+  return {.known = RunLength{.class_sweeps = {}, .automatic = false}, .stepping = Stepping::kInPlace};
+}
+
 Sampler::Prepared prepare_chain(const Input& input, Options options, const Observer& observer) {
   if (options.method == Method::kFactor) fail("the method factor is no chain, so it has no replicas to advance");
   options.method = options.method.value_or(Method::kSwap);
   options.statistics.clear();
-  return prepare(input, options, Monitor(observer),
-                 {.known = RunLength{.class_sweeps = {}, .automatic = false}, .stepping = Stepping::kInPlace});
+  return prepare(input, options, Monitor(observer), open_ended());
+}
+
+Sampler::Prepared prepare_single_graph(const Graph& graph, u32 first_side, Options options) {
+  options.method = options.method.value_or(Method::kSwap);
+  if (options.method != Method::kSwap && options.method != Method::kSweep)
+    fail("a single graph takes the method swap or sweep");
+  return prepare(compile_single_graph(graph, first_side), resolve(options), options, open_ended());
 }
 
 const Graph& first_of(const std::vector<Graph>& starts) {
@@ -69,14 +80,14 @@ Replicas::Replicas(const std::vector<Graph>& starts, const Options& options, u32
     : Replicas(Input(first_of(starts)), options, checked_count(u64{copies} * starts.size()), observer) {
   const Jdm jdm(starts.front());
   const Partition partition(starts.front());
-  const ChainLayout& layout = *state_->prepared.job.chain;
+  const ChainLayout& layout = *state_->prepared.job.chain().layout;
   for (u32 index = 0; index < starts.size(); ++index) {
     if (Jdm(starts[index]) != jdm || Partition(starts[index]).class_of != partition.class_of) {
       fail("start {} differs from start 0 in its JDM or in the class of a vertex", index);
     }
-    const std::vector<Edge> edges = partition.local_edges(starts[index].edges());
+    const std::vector<LocalEdge> edges = partition.local_edges(starts[index].edges());
     if (options.space == Space::kBalanced && !is_balanced(jdm, edges)) fail("start {} is not balanced", index);
-    state_->resident.load(index * copies, copies, layout.state_of(layout.stubs.owners_of(edges)));
+    state_->resident.load(index * copies, copies, layout.state_of(edges));
   }
 }
 
@@ -87,7 +98,7 @@ Replicas::~Replicas() = default;
 void Replicas::advance(Steps steps, const Observer& observer) {
   state_->check();
   if (steps > ~Steps{0} - state_->elapsed) fail("the replicas cannot run more than 2^128 steps");
-  expected_proposals(*state_->prepared.job.chain, state_->elapsed + steps);
+  std::ignore = state_->prepared.job.chain().proposals_in(state_->elapsed + steps);
   Monitor monitor(observer);
   state_->is_broken = true;
   state_->resident.advance(steps, monitor);

@@ -13,7 +13,7 @@ Resident::Resident(Devices devices, u32 count) : devices_(std::move(devices)), s
     const auto per_executor = static_cast<u32>(ceil_div<u64>(per_device, device->resident_executors(per_device)));
     for (; first < end; first += parts_.back().count) {
       const u32 slots = std::min(per_executor, end - first);
-      parts_.push_back({first, slots, device->chain_executor(slots)});
+      parts_.push_back({first, slots, std::dynamic_pointer_cast<ChainExecutor>(device->executor(slots))});
       parts_.back().executor->start(first, slots);
     }
   }

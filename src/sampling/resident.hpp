@@ -25,7 +25,7 @@ class Resident {
   struct Part {
     u32 first;
     u32 count;
-    std::unique_ptr<ChainExecutor> executor;
+    std::shared_ptr<ChainExecutor> executor;
   };
 
   template <class Action>

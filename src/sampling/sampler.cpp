@@ -43,13 +43,7 @@ std::vector<std::string> Sampler::statistic_columns() const {
   return names;
 }
 
-u64 Sampler::replica_bytes() const {
-  const Job& job = prepared_->job;
-  u64 words = job.chain_layout().state_words() + job.chain_layout().scratch_words();
-  if (job.factor)
-    words += job.factor->work_start().size() + job.factor->matrix_words() + job.factor->column_count();
-  return sizeof(u32) * words;
-}
+u64 Sampler::replica_bytes() const { return prepared_->job.replica_bytes(); }
 
 RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& request,
                         const std::function<void(const Batch&)>& receive, const Observer& observer) const {
@@ -60,7 +54,7 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
     samples += static_cast<double>(range.count);
   }
   Monitor monitor(observer);
-  const Devices devices = open_devices(job, prepared_->execution, {samples, work_per_sample(job)}, monitor);
+  const Devices devices = open_devices(job, prepared_->execution, {samples, job.work()}, monitor);
   RunSummary summary{describe(devices), {}};
   const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch,
                     request.in_order};

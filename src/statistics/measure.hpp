@@ -9,7 +9,7 @@
 
 #include "jdmix/jdm.hpp"
 #include "moves/stubs.hpp"
-#include "moves/team.hpp"
+#include "statistics/adjacency.hpp"
 
 namespace jdmix {
 
@@ -22,14 +22,12 @@ struct GraphTables {
   u32 class_count;
 };
 
-/// One sample as adjacency lists, each with the higher neighbours before the lower ones, in no other order.
-struct SampleGraph : GraphTables {
-  u32* neighbors;
-  u32* first_lower;
+/// One sample, with its vertices numbered by rank.
+struct SampleGraph : Adjacency {
+  const u32* class_of;
+  const u32* input_neighbors;
+  u32 class_count;
   u32* scratch[2];  ///< One word for each vertex, zero when a measure begins.
-
-  [[nodiscard]] JDMIX_HD u32 begin(u32 vertex) const { return first_neighbor[vertex]; }
-  [[nodiscard]] JDMIX_HD u32 end(u32 vertex) const { return first_neighbor[vertex + 1]; }
 };
 
 /// The facts that a JDM fixes, which turn tallies into statistics.

@@ -26,33 +26,24 @@ struct MeasureList {
   static JDMIX_HD void run(const Team& team, const StubTables& stubs, const StatisticsTables& tables,
                            const Index* owner, u32* scratch, u64* tallies) {
     const usize vertices = tables.graph.vertex_count;
+    const GraphTables& shared = tables.graph;
     const SampleGraph graph{
-        tables.graph, scratch + 3 * vertices, scratch + 2 * vertices, {scratch, scratch + vertices}};
-    list_neighbors(team, stubs, owner, graph);
+        {shared.first_neighbor, scratch + 3 * vertices, scratch + 2 * vertices, scratch, shared.vertex_count},
+        shared.class_of,
+        shared.input_neighbors,
+        shared.class_count,
+        {scratch, scratch + vertices}};
+    graph.clear(team);
+    share_out(team, 0, stubs.stub_count / 2, [&](u32 edge) {
+      const StubTables::Ends ends = stubs.place_of(edge).ranks_in(owner);
+      graph.add(ends.u, ends.v);
+    });
     share_out(team, 0, tables.tally_count, [&](u32 tally) { tallies[tally] = 0; });
     u32 index = 0;
     (run_one<Measures>(team, graph, tables.first_tally[index++], tallies), ...);
   }
 
  private:
-  /// Each list fills from both its ends.
-  template <class Team, class Index>
-  static JDMIX_HD void list_neighbors(const Team& team, const StubTables& stubs, const Index* owner,
-                                      const SampleGraph& graph) {
-    u32* last_lower = graph.scratch[0];
-    share_out(team, 0, graph.vertex_count, [&](u32 vertex) {
-      graph.first_lower[vertex] = graph.begin(vertex);
-      last_lower[vertex] = graph.end(vertex) - 1;
-    });
-    share_out(team, 0, stubs.stub_count / 2, [&](u32 edge) {
-      const StubTables::Ends ends = stubs.place_of(edge).ranks_in(owner);
-      const u32 low = smaller(ends.u, ends.v);
-      const u32 high = larger(ends.u, ends.v);
-      graph.neighbors[InTeam::add(&graph.first_lower[low], u32{1})] = high;
-      graph.neighbors[InTeam::add(&last_lower[high], ~u32{0})] = low;
-    });
-  }
-
   template <class Measure, class Team>
   static JDMIX_HD void run_one(const Team& team, const SampleGraph& graph, u32 first_tally, u64* tallies) {
     if (first_tally == StatisticsTables::kUnused) return;

@@ -27,6 +27,15 @@ using Offset = u32;
 using Offset = usize;
 #endif
 
+/// The 32-bit words in a line of the cache.
+inline constexpr u32 kLineWords = 16;
+
+/// Calls `action` with a u32 if `wide`, and else with a u16.
+template <class Action>
+void with_index_type(bool wide, const Action& action) {
+  wide ? action(u32{}) : action(u16{});
+}
+
 template <class T>
 JDMIX_HD constexpr T ceil_div(T value, T divisor) {
   return (value + divisor - 1) / divisor;

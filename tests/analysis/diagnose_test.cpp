@@ -49,7 +49,7 @@ TEST(Starts, DifferInTheirTriangles) {
   Monitor monitor;
   for (const Space space : {Space::kAll, Space::kBalanced}) {
     std::map<std::string, u64> triangles;
-    for (const Start& start : different_starts(input, partition, space, 93, 2, monitor)) {
+    for (const Start& start : different_starts(input, space, 93, 2, monitor)) {
       const Edges edges = partition.global_edges(input.jdm().blocks(), start.local_edges);
       EXPECT_TRUE(realizes(karate(), edges, space)) << start.name;
       triangles[start.name] = count_triangles(34, edges);

@@ -222,10 +222,10 @@ TEST(Compare, FromAHubReversesTradesAndPartialPasses) {
       std::vector<double> greater(2);
       for (const Edges& observed : drawn) {
         auto prepared = std::make_shared<Sampler::Prepared>(whole);
-        prepared->job.chain_steps = steps;
+        prepared->job.chain().steps = steps;
         prepared->job.seed = static_cast<u64>(&observed - drawn.data());
         Monitor monitor;
-        start_from_hub(prepared->job, jdm, partition.local_edges(observed), monitor);
+        start_from_hub(prepared->job, partition.local_edges(observed), monitor);
         const auto made = Sampler(prepared).sample({0, 2});
         const auto distance = [&](const Edges& edges) {
           return std::abs(static_cast<double>(count_triangles(input.vertex_count(), edges)) -

@@ -49,7 +49,7 @@ Output plain_output(const Job& job, SampleRange range, u32 index_bytes = 2) {
 
 /// About `proposals` proposals for each replica.
 Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double proposals = 1500, bool measures = true,
-            Stepping stepping = Stepping::kOpenClassesOnly) {
+            Stepping stepping = Stepping::kOpenPoolsOnly) {
   Options options = options_for(way.space, way.method, 0x1234'5678'9ABC'DEF0);
   if (way.method != Method::kFactor) options.steps = static_cast<Steps>(proposals);
   if (measures)
@@ -57,12 +57,13 @@ Job job_for(const Graph& graph, Way way, const Tuning& tuning = {}, double propo
                           "largest_component", "overlap",     "spectrum_products"};
   Job job = prepare(Input(graph), options, Monitor(), {.tuning = tuning, .stepping = stepping}).job;
   if (way.method == Method::kPaper)
-    job.chain_steps = static_cast<Steps>(proposals / job.chain->paper_clock()->proposals_per_step());
+    job.chain().steps =
+        static_cast<Steps>(proposals / job.chain().layout->schedule.paper_clock()->proposals_per_step());
   return job;
 }
 
 /// The default job in the space `all`, with its partial passes, its trades and its relabelling.
-Job automatic_job(const Graph& graph, Tuning tuning, Stepping stepping = Stepping::kOpenClassesOnly) {
+Job automatic_job(const Graph& graph, Tuning tuning, Stepping stepping = Stepping::kOpenPoolsOnly) {
   Options options = options_for(Space::kAll, Method::kSweep, 0x1234'5678'9ABC'DEF0);
   options.statistics = {"triangles", "overlap"};
   return prepare(Input(graph), options, Monitor(), {.tuning = tuning, .stepping = stepping}).job;
@@ -110,7 +111,7 @@ class Gpu : public testing::TestWithParam<std::string> {
 
   static std::unique_ptr<Device> gpu(const Job& job) {
     if (GetParam() == "Real") return make_cuda_device(job, 0);
-    return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu());
+    return make_gpu_device(job, EmulatedGpu());
   }
 };
 
@@ -147,10 +148,10 @@ TEST_P(Gpu, GivesTheBytesOfTheCpuAtTheAutomaticLength) {
 TEST_P(Gpu, MakesTheAutomaticRunInShortLaunchesToo) {
   const Output expected = plain_output(automatic_job(karate(), kEagerTrades), {0, 3});
   Job job = automatic_job(karate(), kEagerTrades, Stepping::kInPlace);
-  EXPECT_GT(job.chain->trades.trade_count(), 0);
+  EXPECT_GT(job.chain().layout->schedule.trade_count(), 0);
   EXPECT_TRUE(plain_output(job, {0, 3}) == expected);
   for (const u64 steps : {3, 45}) {
-    job.steps_per_launch = steps;
+    job.chain().steps_per_launch = steps;
     EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 3}}, 2}) == expected) << steps;
   }
 }
@@ -173,7 +174,7 @@ TEST_P(Gpu, RunsEveryKernelBriefly) {
   check(job_for(balanced_realization(jdm_of({{3, 3, 36'000}})), {Space::kAll, Method::kSweep}, {}, 300, false));
   check(job_for(balanced_realization(rare_rows_jdm(400)), kAllWays[0], {}, 0, false));
   Job single_steps = job_for(karate(), {Space::kBalanced, Method::kSwap}, {}, 20, false);
-  single_steps.steps_per_launch = 1;
+  single_steps.chain().steps_per_launch = 1;
   check(single_steps);
 }
 
@@ -183,7 +184,7 @@ TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
     Job job = job_for(karate(), way, {}, 500, true, Stepping::kInPlace);
     const Output expected = plain_output(job, {0, 10});
     for (const u64 steps : {1, 7, 32, 45, 0}) {
-      job.steps_per_launch = steps;
+      job.chain().steps_per_launch = steps;
       EXPECT_TRUE(output_of(job, devices_of(gpu(job)), {{{0, 10}}, 2}) == expected)
           << describe(way) << ", " << steps;
     }
@@ -193,11 +194,11 @@ TEST_P(Gpu, GivesTheSameBytesForEveryLaunchLength) {
 /// A chain that keeps its edge sets and is launched a few steps at a time makes every step in place.
 Output output_in_place(const Graph& graph, double proposals, SampleRange range) {
   Job job = job_for(graph, {Space::kAll, Method::kSweep}, {}, proposals, false, Stepping::kInPlace);
-  job.steps_per_launch = 1;
-  return output_of(job, devices_of(std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu())), {{range}, 2});
+  job.chain().steps_per_launch = 1;
+  return output_of(job, devices_of(make_gpu_device(job, EmulatedGpu())), {{range}, 2});
 }
 
-TEST_P(Gpu, OpenClassesMakeTheStepsOfAWholeReplica) {
+TEST_P(Gpu, OpenPoolsMakeTheStepsOfAWholeReplica) {
   std::mt19937_64 random(63);
   std::vector<Graph> graphs = varied_graphs();
   graphs.push_back(random_graph(300, 0.3, random));
@@ -240,7 +241,7 @@ TEST_P(Gpu, MixesLongSweepsWithSingleSteps) {
   const Job job = job_for(karate(), {Space::kAll, Method::kSweep}, {}, 0, false, Stepping::kInPlace);
   const Output expected = output_in_place(karate(), 3 + 1000 + 40 + 777 + 5, {0, 4});
   for (const Devices& devices : std::array{devices_of(gpu(job)), devices_of(make_cpu_device(job, 1))}) {
-    const auto executor = devices.front()->chain_executor(4);
+    const auto executor = std::dynamic_pointer_cast<ChainExecutor>(devices.front()->executor(4));
     executor->start(0, 4);
     for (const Steps steps : {3, 1000, 40, 777, 5}) executor->advance(steps, {});
     Output output{std::vector<std::byte>(expected.edges.size()), {}, std::vector<Counters>(4)};
@@ -279,9 +280,9 @@ TEST_P(Gpu, KeepsResidentReplicas) {
   const auto edges_after_moves = [&](Devices devices) {
     Monitor monitor;
     Resident resident(std::move(devices), 7);
-    resident.advance(job.chain_steps, monitor);
-    resident.load(2, 3, job.chain_start);
-    resident.advance(job.chain_steps / 3, monitor);
+    resident.advance(job.chain().steps, monitor);
+    resident.load(2, 3, job.chain().start);
+    resident.advance(job.chain().steps / 3, monitor);
     Edges edges(usize{6} * job.stubs().edge_count());
     resident.fetch(1, 6, job, {.edges = edges.data(), .wide_edges = true});
     return edges;
@@ -305,7 +306,7 @@ TEST(GpuBatches, CanStayOnTheDevice) {
   for (const Way way : {kAllWays[0], kAllWays[4]}) {
     const Job job = job_for(karate(), way, {}, 50, false);
     Monitor monitor;
-    const auto memory = drive_in_place(job, GpuDevice(job, EmulatedGpu{60'000}), {5, 100}, monitor);
+    const auto memory = drive_in_place(job, *make_gpu_device(job, EmulatedGpu{60'000}), {5, 100}, monitor);
     const std::vector<std::byte> expected = plain_output(job, {5, 100}, 4).edges;
     EXPECT_EQ(std::memcmp(memory.get(), expected.data(), expected.size()), 0);
   }
@@ -313,12 +314,10 @@ TEST(GpuBatches, CanStayOnTheDevice) {
 
 TEST(GpuBatches, AreSizedFromFreeMemory) {
   const Job job = job_for(karate(), kAllWays[4], {}, 50, false);
-  const auto small_gpu = [&](u64 bytes) {
-    return std::make_unique<GpuDevice<EmulatedGpu>>(job, EmulatedGpu{bytes});
-  };
+  const auto small_gpu = [&](u64 bytes) { return make_gpu_device(job, EmulatedGpu{bytes}); };
   const Device::Sizes sizes = small_gpu(20'000)->sizes(1000, 400);
   EXPECT_GT(sizes.slots, 1);
-  EXPECT_LT(u64{sizes.workers} * sizes.slots * (job.chain_start.size() * 4 + 400), 20'000);
+  EXPECT_LT(u64{sizes.workers} * sizes.slots * (job.chain().start.size() * 4 + 400), 20'000);
   EXPECT_TRUE(output_of(job, devices_of(small_gpu(20'000)), {{{0, 100}}, 2}) == plain_output(job, {0, 100}));
   EXPECT_THAT(error_of<MachineError>([&] { std::ignore = small_gpu(100)->sizes(1, 400); }),
               testing::HasSubstr("0.1 KiB is free"));

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "moves/pair_set.hpp"
+#include "moves/stores/pair_set.hpp"
 #include "support/reference.hpp"
 
 namespace jdmix::test {

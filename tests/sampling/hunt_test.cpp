@@ -52,10 +52,10 @@ void add_long_runs(const Graph& graph, u64 seed, TwoSets& sets) {
   constexpr u32 kReplicas = 4;
   Monitor monitor;
   Resident resident(open_devices(job, {.device = "cpu", .threads = 1}, {}, monitor), kReplicas);
-  resident.advance(49 * job.chain_steps, monitor);
+  resident.advance(49 * job.chain().steps, monitor);
   Edges edges(job.stubs().edge_count());
   for (u32 draw = 0; draw < sample_count(); ++draw) {
-    if (draw % kReplicas == 0) resident.advance(job.chain_steps, monitor);
+    if (draw % kReplicas == 0) resident.advance(job.chain().steps, monitor);
     resident.fetch(draw % kReplicas, 1, job, {.edges = edges.data(), .wide_edges = true});
     sets.add(1, edges);
   }
@@ -130,15 +130,14 @@ TEST_F(Hunt, FindsNoSlowerDecayThanTheRuleAssumes) {
   usize statistics = 0;
   for_each_case([&](const std::string& name, const Graph& graph, u64 seed) {
     const Input input(graph);
-    const Edges start = Partition(graph).local_edges(graph.edges());
+    const auto start = Partition(graph).local_edges(graph.edges());
     const double tolerance = std::exp(relaxations_for(1, 2 * start.size()) - kRelaxations);
     const auto prepared = std::make_shared<Sampler::Prepared>(prepare(input, options_on_one_thread(seed + 1)));
     Job& job = prepared->job;
-    job.chain = std::make_shared<ChainLayout>(
-        input.jdm(), plan_itinerary(input.jdm(), start, {tolerance, Tuning().trade_below}), Tuning(),
-        Stepping::kOpenClassesOnly);
-    job.chain_start = job.chain->state_of(job.stubs().owners_of(start));
-    job.chain_steps = job.chain->period() + job.chain->trades.trade_count();
+    const SwapSystem& system = job.stubs().system;
+    const auto layout = std::make_shared<ChainLayout>(ChainLayout::of_itinerary(
+        system, plan_itinerary(system, start, {tolerance, Tuning().trade_below}), {}, Stepping::kOpenPoolsOnly));
+    job.run = ChainRun{layout, layout->state_of(start), layout->schedule.step_count()};
 
     TwoSets sets(graph);
     add_samples(Sampler(prepared), sets);

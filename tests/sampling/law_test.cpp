@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "chain/paper_clock.hpp"
 #include "jdmix/exact.hpp"
-#include "layout/paper_clock.hpp"
 #include "support/reference.hpp"
 
 namespace jdmix::test {

@@ -12,6 +12,7 @@
 #include "jdmix/exact.hpp"
 #include "mixing/factor_rates.hpp"
 #include "mixing/tolerance.hpp"
+#include "nulls/joint_degrees.hpp"
 #include "sampling/planning.hpp"
 #include "sampling/run_length.hpp"
 #include "support/aligned_buffer.hpp"
@@ -39,8 +40,8 @@ class RunLengths : public testing::Test {
 
   /// Returns false if the case is too large.
   bool record_sweeps(const ChainLayout& layout, const std::vector<u32>& start, usize most_states, u64 steps = 0) {
-    const auto distance = distance_after(
-        layout, start, steps > 0 ? steps : layout.period() + layout.trades.trade_count(), most_states);
+    const auto distance =
+        distance_after(layout, start, steps > 0 ? steps : layout.schedule.step_count(), most_states);
     if (distance) record(*distance);
     return distance.has_value();
   }
@@ -201,7 +202,9 @@ std::shared_ptr<const FactorLayout> layout_of_block(u64 size_a, u64 size_b, u64 
   std::vector<JdmEntry> entries{{degree, degree, edges, "a", size_b == 0 ? "a" : "b"},
                                 {1, degree, degree * size_a - (size_b == 0 ? 2 : 1) * edges, "leaf", "a"}};
   if (size_b > 0) entries.push_back({1, degree, degree * size_b - edges, "leaf", "b"});
-  return prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0)).job.factor;
+  return std::get<FactorRun>(
+             prepare(Input(Jdm(entries)), options_for(Space::kBalanced, Method::kFactor, 0)).job.run)
+      .layout;
 }
 
 // With equal degrees on each side, a block in equilibrium shares exactly its density with any start.
@@ -226,17 +229,17 @@ TEST(BlockSweeps, ForgetTheirStartAtLeastAtTheAssumedRate) {
     const double density =
         static_cast<double>(stubs) / static_cast<double>(size_a * (size_b == 0 ? size_a - 1 : size_b));
     const auto cells_of = [&](const u32* state) {
-      const Edges local = chain.stubs.local_edges_of(chain.owners_in(state));
+      const auto local = chain.local_edges_in(state);
       std::vector<u32> cells;
       cells.reserve(local.size());
-      for (const Edge& edge : local) cells.push_back(chain.stubs.sides[0].cell<u32>(edge.u, edge.v));
+      for (const LocalEdge& edge : local) cells.push_back(chain.stubs.sides.front().cell<u32>(edge.u, edge.v));
       return cells;
     };
     std::vector<bool> at_start(size_a * std::max(size_a, size_b));
     for (const u32 cell : cells_of(layout->block_chain_start().data())) at_start[cell] = true;
 
     std::array<std::vector<double>, 5> left;
-    const AlignedBuffer<u32> scratch(chain.open_class_words());
+    const AlignedBuffer<u32> scratch(chain.open_pool_words());
     for (u64 replica = 0; replica < 2000 / kSlowdown; ++replica) {
       const AlignedBuffer state(layout->block_chain_start());
       ChainTally unused;
@@ -261,7 +264,7 @@ TEST(BlockSweeps, ForgetTheirStartAtLeastAtTheAssumedRate) {
 TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
   const auto record_block = [&](u64 size_a, u64 size_b, u64 edges) {
     const auto layout = layout_of_block(size_a, size_b, edges);
-    if (layout->block_chain().period() > 0)
+    if (layout->block_chain().schedule.proposal_count() > 0)
       record_sweeps(layout->block_chain(), layout->block_chain_start(), 12'000);
   };
   for (u64 size_a = 2; size_a <= 7; ++size_a) {
@@ -278,7 +281,7 @@ TEST_F(RunLengths, OfSingleBlocksLeaveNoDistance) {
 TEST_F(RunLengths, OfBalancedSweepsLeaveNoDistance) {
   for (const Jdm& jdm : small_jdms(150, 8, 41)) {
     const Job job = prepare(Input(jdm), options_for(Space::kBalanced, Method::kSweep, 0)).job;
-    record_sweeps(*job.chain, job.chain_start, 1200);
+    record_sweeps(*job.chain().layout, job.chain().start, 1200);
   }
   expect_mixed(50);
 }
@@ -291,7 +294,7 @@ TEST_F(RunLengths, OfItinerariesLeaveNoDistanceFromAnyStart) {
                               options_for(Space::kAll, Method::kSweep, 0), Monitor(),
                               {.tuning = turn % 2 == 0 ? Tuning{} : kEagerTrades})
                           .job;
-      if (!record_sweeps(*job.chain, job.chain_start, 3000)) break;
+      if (!record_sweeps(*job.chain().layout, job.chain().start, 3000)) break;
     }
   }
   expect_mixed(300 / kSlowdown / 2);
@@ -300,9 +303,9 @@ TEST_F(RunLengths, OfItinerariesLeaveNoDistanceFromAnyStart) {
 TEST_F(RunLengths, ThatDiagnoseAdvisesLeaveNoDistance) {
   for (const Jdm& jdm : small_jdms(150, 8, 44)) {
     Options options = options_for(Space::kAll, Method::kSweep, 0);
-    options.steps = sufficient_steps(jdm, resolve(options));
+    options.steps = sufficient_steps(swap_system_of(jdm, options.space), resolve(options));
     const Job job = prepare(Input(jdm), options).job;
-    record_sweeps(*job.chain, job.chain_start, 1200, static_cast<u64>(job.chain_steps));
+    record_sweeps(*job.chain().layout, job.chain().start, 1200, static_cast<u64>(job.chain().steps));
   }
   expect_mixed(50);
 }

@@ -4,6 +4,8 @@
 #include "jdmix/replicas.hpp"
 #include "model/construction.hpp"
 #include "model/partition.hpp"
+#include "moves/chain_kind.hpp"
+#include "nulls/joint_degrees.hpp"
 #include "sampling/planning.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/reference.hpp"
@@ -67,12 +69,15 @@ TEST(Uniformity, HoldsForTradesWithInnerEdgesAndBesideSweeps) {
   u32 also_swept = 0;
   for (const Jdm& jdm : small_jdms(400 / kSlowdown, 8, 17)) {
     const Options options = options_for(Space::kAll, Method::kSweep, 11);
-    const auto chain = prepare(Input(jdm), options, Monitor(), {.tuning = {.trade_below = 0.45}}).job.chain;
-    const TradedClass shape = chain->legs(0, chain->period() + chain->trades.trade_count()).front().trades.shape;
+    const auto chain =
+        prepare(Input(jdm), options, Monitor(), {.tuning = {.trade_below = 0.45}}).job.chain().layout;
+    const TradedPool shape = chain->schedule.legs(0, chain->schedule.step_count()).front().trades.shape;
     if (shape.size == 0 || ExactChain(Input(jdm), Space::kAll).size() > 2000) continue;
     dense_diagonals += bit(shape.has_dense_diagonal);
     sparse_stubs += bit(shape.sparse_stubs > 0);
-    also_swept += bit(std::ranges::any_of(chain->trades.blocks(), &TradedBlock::is_swept));
+    also_swept += bit(std::ranges::any_of(
+        std::span(chain->tables(OnHost()).schedule.traded_blocks + shape.first_block, shape.block_count),
+        &TradedBlock::is_swept));
     EXPECT_GT(p_of_uniform(jdm, {Space::kAll, Method::kSweep}, {.trade_below = 0.45}), kLeastP);
   }
   EXPECT_GE(std::min({dense_diagonals, sparse_stubs, also_swept}), 10 / kSlowdown / kSlowdown);
@@ -112,11 +117,11 @@ TEST(Uniformity, NeighboringSamplesAreIndependent) {
 
 TEST(Uniformity, FailsForASamplerThatCountsOnlyAcceptedSwaps) {
   const Jdm& jdm = small_cases().front().jdm;
-  ChainLayout layout(jdm, Space::kAll, {});
-  const std::vector<u32> start = layout.state_of(layout.stubs.owners_of(balanced_local_edges(jdm)));
+  const auto layout = ChainLayout::of_method(swap_system_of(jdm, Space::kAll), Method::kSwap);
+  const std::vector<u32> start = layout.state_of(balanced_local_edges(jdm));
   const AlignedBuffer<u32> state(start.size());
   const ChainTables tables = layout.tables(OnHost());
-  const Replica<u16, false> replica(tables.stubs, state.data(), tables.set_words);
+  const auto rule = ChainKind<u16, false, SwapProposals>::rule_for(tables, state.data());
   std::mt19937_64 random(14);
   const auto any_stub = [&] { return static_cast<u32>(random() % tables.stubs.stub_count); };
   const auto p_when = [&](bool counts_refusals) {
@@ -124,8 +129,8 @@ TEST(Uniformity, FailsForASamplerThatCountsOnlyAcceptedSwaps) {
     for (u64 sample = 0; sample < 6000; ++sample) {
       std::ranges::copy(start, state.data());
       for (u32 steps = 0; steps < 100;)
-        steps += is_accepted(replica.step({any_stub(), any_stub()})) || counts_refusals ? 1 : 0;
-      tally.add(layout.stubs.local_edges_of(layout.owners_in(state.data())));
+        steps += rule.step<Alone>(rule.store.propose({any_stub(), any_stub()})).accepted | bit(counts_refusals);
+      tally.add(Partition(jdm).global_edges(jdm.blocks(), layout.local_edges_in(state.data())));
     }
     return tally.p_of_uniform();
   };

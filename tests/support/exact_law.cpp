@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "moves/chain_kind.hpp"
 #include "support/aligned_buffer.hpp"
 
 namespace jdmix::test {
@@ -58,42 +59,47 @@ double HiddenChain::distance(const std::function<State(const State&)>& visible) 
 
 namespace {
 
+std::vector<Member> members_of(const State& owners) {
+  std::vector<Member> members;
+  for (const u32 owner : owners) members.push_back(Member{owner});
+  return members;
+}
+
 /// The kernels of a schedule, on the owners of the stubs.
 class Kernels {
  public:
   explicit Kernels(const ChainLayout& layout)
-      : with_sets_(layout.stubs, std::vector(layout.stubs.blocks.size(), EdgeSetNeed::kAny),
-                   layout.balanced() ? Space::kBalanced : Space::kAll, {}),
+      : with_sets_(layout.stubs, {}, Stepping::kInPlace,
+                   IdVector<BlockId, EdgeSetNeed>(layout.stubs.system.blocks.size(), EdgeSetNeed::kAny)),
         stubs_(with_sets_.stubs) {}
 
   u32 sweep_step(u32 stub) {
     return phase({0, stub, 0, 0}, [=, this](const State& owners) {
       Moves moves;
       const ChainTables tables = with_sets_.tables(OnHost());
-      const AlignedBuffer words(with_sets_.state_of(owners));
-      const u32 end = stubs_.sides[stubs_.side_of[stub]].class_end;
-      const auto propose_all = [&](const auto& replica) {
+      const AlignedBuffer words(with_sets_.state_of(stubs_.local_edges_of(members_of(owners))));
+      const u32 end = stubs_.sides[stubs_.side_of[stub]].pool_end;
+      with_chain_kind<SweepProposals>(tables, [&]<class Kind>(Kind) {
+        const auto rule = Kind::rule_for(tables, words.data());
         for (u32 other = stub; other < end; ++other) {
           State& target = moves.emplace_back(owners, 1.0 / (end - stub)).first;
-          if (exchanges_owners(replica.judge(replica.propose({stub, other}))))
-            std::swap(target[stub], target[other]);
+          const auto move = rule.store.propose({stub, other});
+          if (rule.changes_state(move, rule.judge(move))) std::swap(target[stub], target[other]);
         }
-      };
-      with_sets_.balanced() ? propose_all(Replica<u16, true>(tables.stubs, words.data(), tables.set_words))
-                            : propose_all(Replica<u16, false>(tables.stubs, words.data(), tables.set_words));
+      });
       return moves;
     });
   }
 
   /// Every stub keeps its place. The product also shuffles the places of dense blocks, which can only help.
-  u32 trade(u32 group, u32 a, u32 b) {
-    return phase({1, group, a, b}, [=, this](const State& owners) {
-      std::map<std::pair<u32, u32>, std::vector<u32>> by_far_end;
-      for (u32 stub = stubs_.class_begin[group]; stub < stubs_.class_begin[group + 1]; ++stub) {
-        const u32 side = stubs_.side_of[stub];
-        const std::pair far_end(stubs_.class_of(side ^ 1), owners[stub + stubs_.sides[side].twin_shift]);
-        if ((owners[stub] == a || owners[stub] == b) && far_end != std::pair(group, a) &&
-            far_end != std::pair(group, b))
+  u32 trade(PoolId pool, u32 a, u32 b) {
+    return phase({1, pool, a, b}, [=, this](const State& owners) {
+      std::map<std::pair<PoolId, u32>, std::vector<u32>> by_far_end;
+      for (u32 stub = stubs_.pool_begin[pool]; stub < stubs_.pool_end[pool]; ++stub) {
+        const SideId side = stubs_.side_of[stub];
+        const std::pair far_end(stubs_.pool_of(twin_of(side)), owners[stub + stubs_.sides[side].twin_shift]);
+        if ((owners[stub] == a || owners[stub] == b) && far_end != std::pair(pool, a) &&
+            far_end != std::pair(pool, b))
           by_far_end[far_end].push_back(stub);
       }
       State places;
@@ -114,13 +120,13 @@ class Kernels {
     });
   }
 
-  /// One step of a Fisher-Yates shuffle of a class's labels.
-  u32 relabelling_step(RelabelledClass group, u32 member) {
-    return phase({2, group.first_stub, member, 0}, [=](const State& owners) {
+  /// One step of a Fisher-Yates shuffle of a pool's labels.
+  u32 relabelling_step(RelabelledPool pool, u32 member) {
+    return phase({2, pool.first_stub, member, 0}, [=](const State& owners) {
       Moves moves;
       for (u32 other = 0; other <= member; ++other) {
         State& target = moves.emplace_back(owners, 1.0 / (member + 1)).first;
-        for (u32 stub = group.first_stub; stub < group.end_stub; ++stub) {
+        for (u32 stub = pool.first_stub; stub < pool.end_stub; ++stub) {
           if (target[stub] == member || target[stub] == other) target[stub] ^= member ^ other;
         }
       }
@@ -144,13 +150,13 @@ class Kernels {
 
 using Sequences = std::vector<std::vector<u32>>;
 
-Sequences round_of_trades(Kernels& kernels, u32 group, u32 size) {
+Sequences round_of_trades(Kernels& kernels, PoolId pool, u32 size) {
   Sequences sequences;
   for (u32 centre = 0; centre < Pairing::circle(size); ++centre) {
     std::vector<u32> trades;
     for (u32 distance = size % 2; distance < size / 2 + size % 2; ++distance) {
       const auto [a, b] = Pairing::rows_at(size, centre, distance);
-      trades.push_back(kernels.trade(group, std::min(a, b), std::max(a, b)));
+      trades.push_back(kernels.trade(pool, std::min(a, b), std::max(a, b)));
     }
     sequences.push_back(trades);
     sequences.emplace_back(trades.rbegin(), trades.rend());
@@ -166,20 +172,23 @@ std::optional<double> distance_after(const ChainLayout& layout, const std::vecto
   const ChainTables tables = layout.tables(OnHost());
   Kernels kernels(layout);
   std::vector<Sequences> schedule;
-  for (const Leg& leg : layout.legs(0, steps)) {
+  for (const Leg& leg : layout.schedule.legs(0, steps)) {
     for (u64 step = leg.proposals.begin; step < leg.proposals.end; ++step)
       schedule.push_back({{kernels.sweep_step(SweepProposals(tables, step).stub_of(tables, step))}});
     if (leg.trades.count == 0) continue;
-    const u32 group = stubs.class_of(stubs.side_of[tables.traded_blocks[leg.trades.shape.first_block].own_stubs]);
-    schedule.insert(schedule.end(), leg.trades.count, round_of_trades(kernels, group, leg.trades.shape.size));
+    const PoolId pool =
+        stubs.pool_of(stubs.side_of[tables.schedule.traded_blocks[leg.trades.shape.first_block].own_stubs]);
+    schedule.insert(schedule.end(), leg.trades.count, round_of_trades(kernels, pool, leg.trades.shape.size));
   }
-  for (const RelabelledClass& group : std::span(tables.relabelling.classes, tables.relabelling.class_count)) {
-    for (u32 member = 1; member < group.size; ++member)
-      schedule.push_back({{kernels.relabelling_step(group, member)}});
+  for (const RelabelledPool& pool :
+       std::span(tables.schedule.relabelling.pools, tables.schedule.relabelling.pool_count)) {
+    for (u32 member = 1; member < pool.size; ++member)
+      schedule.push_back({{kernels.relabelling_step(pool, member)}});
   }
 
   HiddenChain chain;
-  if (!chain.explore(layout.owners_in(start.data()), static_cast<u32>(kernels.phases.size()), most_states,
+  const std::vector<Member> first = stubs.owners_of(layout.local_edges_in(start.data()));
+  if (!chain.explore({first.begin(), first.end()}, static_cast<u32>(kernels.phases.size()), most_states,
                      [&](const State& owners, u32 phase) { return kernels.phases[phase](owners); }))
     return std::nullopt;
   for (const Sequences& sequences : schedule) chain.step_through_any(sequences);
@@ -187,7 +196,8 @@ std::optional<double> distance_after(const ChainLayout& layout, const std::vecto
     State cells;
     for (const u32 stub : stubs.edge_stubs) {
       const Side& side = stubs.sides[stubs.side_of[stub]];
-      cells.push_back(side.block << 16 | side.cell<u32>(owners[stub], owners[stub + side.twin_shift]));
+      cells.push_back(block_of(stubs.side_of[stub]) << 16 |
+                      side.cell<u32>(Member{owners[stub]}, Member{owners[side.twin_of(stub)]}));
     }
     std::ranges::sort(cells);
     return cells;

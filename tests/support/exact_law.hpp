@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "layout/chain_layout.hpp"
+#include "chain/chain_layout.hpp"
 
 namespace jdmix::test {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "chain/tuning.hpp"
 #include "jdmix/sampler.hpp"
-#include "layout/tuning.hpp"
 
 namespace jdmix::test {
 
@@ -93,11 +93,11 @@ inline constexpr std::array kAllWays{Way{Space::kBalanced, Method::kFactor}, Way
 std::string describe(Way way);
 
 /// The paths of large graphs: hash sets, rows of several words and 32-bit indices; then lists, with many strands.
-inline constexpr ClassTuning kHashedClasses{.small_cells = 0};
-inline constexpr ClassTuning kListedClasses{.small_cells = 0, .longest_list = 64, .bitset_cells_per_stub = 1024};
+inline constexpr PoolTuning kHashedPools{.small_cells = 0};
+inline constexpr PoolTuning kListedPools{.small_cells = 0, .longest_list = 64, .bitset_cells_per_stub = 1024};
 inline constexpr std::array kLargeGraphTunings{
-    Tuning{0, 0, 0, 19, 16, Tuning::Rows::kBits, kHashedClasses, kListedClasses},
-    Tuning{0, 0, 65'535, 1, 1, Tuning::Rows::kLists, kListedClasses, kHashedClasses}};
+    Tuning{0, 0, 0, 19, 16, Tuning::Rows::kBits, kHashedPools, kListedPools},
+    Tuning{0, 0, 65'535, 1, 1, Tuning::Rows::kLists, kListedPools, kHashedPools}};
 
 /// Every class with a block that is at least half full trades.
 inline constexpr Tuning kEagerTrades{.trade_below = 2};

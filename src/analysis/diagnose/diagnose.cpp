@@ -6,7 +6,6 @@
 
 #include "analysis/diagnose/convergence.hpp"
 #include "analysis/diagnose/verdict.hpp"
-#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 #include "support/machine.hpp"
 
@@ -51,7 +50,8 @@ class Collector {
       trace_of_.push_back(diagnosis.traces.size() - 1);
       offsets_.push_back(statistic == "spectrum_overlap" ? spectrum_means[index] : 0);
       if (statistic.starts_with("spectrum")) {
-        classes_[column].name = fmt::format("{} ({})", statistic, describe_class(diagnosis.jdm, index));
+        classes_[column].name =
+            fmt::format("{} ({})", statistic, job.stubs().system.pool_names[static_cast<PoolId>(index)]);
       }
     }
   }
@@ -105,7 +105,8 @@ class Collector {
 /// A relabelling would pass the tests of the overlaps whatever came before it, so the replicas get none. Their
 /// labels then fade half as fast as their structure, and are judged at time 2. Adds that checkpoint if need be.
 usize checkpoint_for_labels(const Job& job, Diagnosis& diagnosis) {
-  if (!job.chain || !job.chain->relabels()) return diagnosis.first_draw;
+  if (diagnosis.plan.method == Method::kFactor || !job.chain().layout->schedule.relabels())
+    return diagnosis.first_draw;
   if (diagnosis.times.back() < 2) diagnosis.times.push_back(2);
   return static_cast<usize>(std::ranges::lower_bound(diagnosis.times, 2) - diagnosis.times.begin());
 }
@@ -157,9 +158,9 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
   diagnosis.first_draw = diagnosis.times.size();
   for (u32 draw = 0; draw < settings.draws; ++draw) diagnosis.times.push_back(1 + draw / 8.0);
   const usize shown_checkpoints = diagnosis.times.size();
-  std::vector<Start> starts = different_starts(input, Partition::of(input), options.space, prepared.plan.seed,
-                                               options.execution.threads, monitor);
-  if (prepared.job.chain) starts.push_back(start_from_long_runs(input, prepared));
+  std::vector<Start> starts =
+      different_starts(input, options.space, prepared.plan.seed, options.execution.threads, monitor);
+  if (prepared.plan.method != Method::kFactor) starts.push_back(start_from_long_runs(input, prepared));
   for (const Start& start : starts) diagnosis.starts.push_back(start.name);
 
   Collector collector(prepared.job, diagnosis, checkpoint_for_labels(prepared.job, diagnosis));
@@ -167,7 +168,7 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
       input, prepared, starts, settings.replicas, diagnosis,
       [&](usize checkpoint, Snapshot snapshot) { collector.keep(checkpoint, std::move(snapshot)); }, monitor);
   test_statistics(collector.watched(), diagnosis);
-  test_run_length(diagnosis);
+  test_run_length(prepared.job.stubs().system, diagnosis);
   keep_first_checkpoints(diagnosis, shown_checkpoints);
   for (Trace& trace : diagnosis.traces) summarise(trace, diagnosis);
   conclude(diagnosis);

@@ -5,9 +5,9 @@
 
 #include "analysis/measuring.hpp"
 #include "jdmix/limits.hpp"
+#include "model/partition.hpp"
 #include "sampling/driver.hpp"
 #include "sampling/resident.hpp"
-#include "sampling/run_length.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -35,11 +35,10 @@ u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 s
 void load_starts(const Input& input, const Job& job, const std::vector<Start>& starts, Resident& resident,
                  Monitor& monitor) {
   const u32 each = resident.size() / static_cast<u32>(starts.size());
-  const Partition partition = Partition::of(input);
+  const Partition& partition = Partition::of(input);
   u32 loaded = 0;
-  const auto load = [&](std::span<const Edge> local_edges, u32 copies) {
-    resident.load(std::exchange(loaded, loaded + copies), copies,
-                  job.chain->state_of(job.stubs().owners_of(local_edges)));
+  const auto load = [&](std::span<const LocalEdge> local_edges, u32 copies) {
+    resident.load(std::exchange(loaded, loaded + copies), copies, job.chain().layout->state_of(local_edges));
   };
   const auto load_each = [&](const Batch& batch) {
     for (u64 index = 0; index < batch.samples.count; ++index)
@@ -68,7 +67,7 @@ void record_chain(const Job& job, Resident& resident, Diagnosis& diagnosis,
     Monitor inner(monitor.as_stage({"diagnosing", checkpoint, diagnosis.times.size()}));
     constexpr u32 kTicks = 64;  // Every time is a multiple of 1 / 64.
     const auto ticks = static_cast<u64>(diagnosis.times[checkpoint] * kTicks);
-    const Steps target = job.chain_steps / kTicks * ticks + job.chain_steps % kTicks * ticks / kTicks;
+    const Steps target = job.chain().steps / kTicks * ticks + job.chain().steps % kTicks * ticks / kTicks;
     resident.advance(target - std::exchange(elapsed, target), inner);
     resident.measure(inner);
     resident.fetch(0, diagnosis.replicas, job, {.counters = counters.data(), .tallies = tallies.data()});
@@ -82,7 +81,7 @@ void record_chain(const Job& job, Resident& resident, Diagnosis& diagnosis,
 }
 
 /// `factor` has no state to come back to, so each checkpoint is a run of its own, cut short or drawn out.
-void record_factor(const Input& input, Job job, const Execution& execution, const std::vector<Start>& starts,
+void record_factor(Job job, const Execution& execution, const std::vector<Start>& starts,
                    const Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
                    Monitor& monitor) {
   const u64 each = diagnosis.replicas / starts.size();
@@ -95,8 +94,9 @@ void record_factor(const Input& input, Job job, const Execution& execution, cons
         for (u64 copy = 0; copy < each; ++copy) append_rows(snapshot, row);
         continue;
       }
-      job.factor = std::make_shared<FactorLayout>(input.jdm(), starts[group].local_edges, diagnosis.plan.tolerance,
-                                                  Tuning{}, diagnosis.times[checkpoint]);
+      job.run = FactorRun{std::make_shared<FactorLayout>(job.stubs().system, starts[group].local_edges,
+                                                         diagnosis.plan.tolerance, Tuning{},
+                                                         diagnosis.times[checkpoint])};
       const SampleRange samples{(checkpoint * starts.size() + group) * round_up<u64>(each, kPairingGroup), each};
       drive(
           job, open_devices(job, execution, {}, Monitor()), {{samples}, 0, execution.batch},
@@ -113,21 +113,21 @@ void record(const Input& input, const Sampler::Prepared& prepared, const std::ve
             Monitor& monitor) {
   const Job& job = prepared.job;
   const Workload work{static_cast<double>(replicas_wanted > 0 ? replicas_wanted : kUsualReplicas),
-                      work_per_sample(job) * static_cast<double>(diagnosis.times.size()) / 2};
+                      job.work() * static_cast<double>(diagnosis.times.size()) / 2};
   Devices devices = open_devices(job, prepared.execution, work, monitor);
   const auto groups = static_cast<u32>(starts.size());
   diagnosis.device = describe(devices);
   diagnosis.replicas = replicas_per_start(job, devices, replicas_wanted, groups) * groups;
-  if (job.chain) {
-    expected_proposals(*job.chain, static_cast<Steps>(std::min(
-                                       3e38, static_cast<double>(job.chain_steps) * diagnosis.times.back())));
+  if (diagnosis.plan.method != Method::kFactor) {
+    const double last_step = static_cast<double>(job.chain().steps) * diagnosis.times.back();
+    std::ignore = job.chain().proposals_in(static_cast<Steps>(std::min(3e38, last_step)));
     Resident resident(std::move(devices), diagnosis.replicas);
     load_starts(input, job, starts, resident, monitor);
     return record_chain(job, resident, diagnosis, keep, monitor);
   }
   Execution execution = prepared.execution;
   if (execution.device == "auto") execution.device = devices.front()->gpu() ? "cuda" : "cpu";
-  record_factor(input, job, execution, starts, diagnosis, keep, monitor);
+  record_factor(job, execution, starts, diagnosis, keep, monitor);
 }
 
 }  // namespace jdmix

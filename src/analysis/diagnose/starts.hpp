@@ -10,14 +10,13 @@ namespace jdmix {
 
 struct Start {
   std::string name;
-  std::vector<Edge> local_edges;
+  std::vector<LocalEdge> local_edges;
   /// If there is one, each replica starts from a sample of its own instead.
   std::optional<Sampler> sampler{};
 };
 
 /// The input graph if it lies in the space, the construction, and a triangle-rich and a triangle-poor realization.
-std::vector<Start> different_starts(const Input& input, const Partition& partition, Space space, u64 seed,
-                                    u32 threads, Monitor& monitor);
+std::vector<Start> different_starts(const Input& input, Space space, u64 seed, u32 threads, Monitor& monitor);
 
 /// Samples of the space's default method, at a far smaller tolerance. A slow chain can hardly leave the part of
 /// the space where it starts, and the other starts may all lie in one such part.

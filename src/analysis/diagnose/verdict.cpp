@@ -69,11 +69,11 @@ void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis) 
   for (const auto& [excess, text] : failures) diagnosis.failures.push_back(text);
 }
 
-void test_run_length(Diagnosis& diagnosis) {
+void test_run_length(const SwapSystem& system, Diagnosis& diagnosis) {
   const Plan& plan = diagnosis.plan;
   if (plan.method == Method::kFactor) return;
-  diagnosis.sufficient_steps = sufficient_steps(diagnosis.jdm, plan);
-  if (const auto shortfall = shortfall_of(diagnosis.jdm, plan)) {
+  diagnosis.sufficient_steps = sufficient_steps(system, plan);
+  if (const auto shortfall = shortfall_of(system, plan)) {
     diagnosis.failures.push_back(*shortfall);
   } else if (!diagnosis.failures.empty() && diagnosis.sufficient_steps) {
     diagnosis.sufficient_steps = 4 * std::max(*diagnosis.sufficient_steps, plan.run_length.steps);

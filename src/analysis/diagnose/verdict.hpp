@@ -18,7 +18,7 @@ void test_statistics(const std::vector<Watched>& watched, Diagnosis& diagnosis);
 
 /// A length that was set by hand is also held against the margins, since the tests cannot see a bias as small as
 /// the tolerance. Sets the length that would do, and appends a failure if the run was shorter.
-void test_run_length(Diagnosis& diagnosis);
+void test_run_length(const SwapSystem& system, Diagnosis& diagnosis);
 
 /// Sets `converged` and `verdict` from the failures.
 void conclude(Diagnosis& diagnosis);

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "sampling/planning.hpp"
+#include "moves/chain_kind.hpp"
+#include "nulls/joint_degrees.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/fail.hpp"
 
@@ -25,10 +26,8 @@ void flip(std::string& state, u64 bit) { state[bit / 8] = static_cast<char>(stat
 class Search {
  public:
   Search(Enumeration& space, Method method) : space_(space), stubs_(space.layout.stubs), method_(method) {
-    for (u32 group = 0; group < stubs_.classes.size(); ++group) {
-      vertices_ += stubs_.classes[group].size;
-      if (space.layout.can_move(group))
-        work_per_state_ += 0.5 * stubs_.class_stubs(group) * stubs_.class_stubs(group);
+    for (const PoolId pool : stubs_.system.pools.ids()) {
+      if (stubs_.can_move(pool)) work_per_state_ += 0.5 * stubs_.pool_stubs(pool) * stubs_.pool_stubs(pool);
     }
     work_per_state_ += stubs_.stub_count();
   }
@@ -46,23 +45,23 @@ class Search {
   /// Adds the state's row to the matrix.
   template <class Kind>
   void expand(u32 index) {
-    const AlignedBuffer words(space_.layout.state_of(stubs_.owners_of(space_.local_edges(index))));
+    const AlignedBuffer words(space_.layout.state_of(space_.local_edges(index)));
     const ChainTables tables = space_.layout.tables(OnHost());
-    const typename Kind::State replica(tables.stubs, words.data(), tables.set_words);
+    const auto rule = Kind::rule_for(tables, words.data());
     row_.clear();
-    for (u32 group = 0; group < stubs_.classes.size(); ++group) {
-      if (!space_.layout.can_move(group)) continue;
-      const double probability = pair_probability(group);
-      for (u32 first = stubs_.class_begin[group]; first < stubs_.class_begin[group + 1]; ++first) {
-        for (u32 second = first + 1; second < stubs_.class_begin[group + 1]; ++second) {
-          const auto move = replica.propose({first, second});
-          if (!is_accepted(replica.judge(move))) continue;
+    for (const PoolId pool : stubs_.system.pools.ids()) {
+      if (!stubs_.can_move(pool)) continue;
+      const double probability = pair_probability(pool);
+      for (u32 first = stubs_.pool_begin[pool]; first < stubs_.pool_end[pool]; ++first) {
+        for (u32 second = first + 1; second < stubs_.pool_end[pool]; ++second) {
+          const auto move = rule.store.propose({first, second});
+          if (rule.judge(move).accepted == 0) continue;
           neighbor_ = space_.states[index];
           for (u32 k = 0; k < 2; ++k) {
-            flip(neighbor_, space_.first_cell[move.side[k] / 2] + move.old_edge[k]);
-            flip(neighbor_, space_.first_cell[move.side[k] / 2] + move.new_edge[k]);
+            flip(neighbor_, space_.first_cell[block_of(move.side[k])] + move.old_edge[k]);
+            flip(neighbor_, space_.first_cell[block_of(move.side[k])] + move.new_edge[k]);
           }
-          row_.push_back({index_of(neighbor_), probability, move.between_blocks});
+          row_.push_back({index_of(neighbor_), probability, move.between_blocks()});
         }
       }
     }
@@ -70,10 +69,10 @@ class Search {
   }
 
  private:
-  /// That a step proposes two given stubs of a class, in either order.
-  [[nodiscard]] double pair_probability(u32 group) const {
-    return 2 / (method_ == Method::kPaper ? static_cast<double>(PaperClock::outcomes(vertices_))
-                                          : 1.0 * stubs_.stub_count() * stubs_.class_stubs(group));
+  /// That a step proposes two given stubs of a pool, in either order.
+  [[nodiscard]] double pair_probability(PoolId pool) const {
+    return 2 / (method_ == Method::kPaper ? static_cast<double>(PaperClock::outcomes(stubs_.system.vertex_count()))
+                                          : 1.0 * stubs_.stub_count() * stubs_.pool_stubs(pool));
   }
 
   /// A swap within a block can be made from either end of its edges, so it appears twice.
@@ -95,7 +94,6 @@ class Search {
   Enumeration& space_;
   const StubLayout& stubs_;
   Method method_;
-  u64 vertices_ = 0;
   double work_per_state_ = 0;
   std::unordered_map<std::string_view, u32> indices_;
   std::vector<ExactChain::Transition> row_;
@@ -103,53 +101,58 @@ class Search {
 };
 
 /// Checked before anything of the size of the graph is built.
-Partition partition_within_limits(const Input& input) {
+CompiledNull compile_within_limits(const Input& input, Space space, Method method, const Monitor& monitor) {
   const Jdm& jdm = input.jdm();
   u64 cells = 0;
   for (const Block& block : jdm.blocks()) cells += block.edges < jdm.pairs(block) ? jdm.pairs(block) : 0;
   if (cells > kMaxCells) refuse(kMaxCells, "pairs of vertices that may or may not be joined");
-  return Partition::of(input);
+  return compile_jdm(input, space, method, monitor);
 }
 
 }  // namespace
 
-ExactChain::Enumeration::Enumeration(const Input& input, Space space, Method method, Monitor& monitor)
-    : partition(partition_within_limits(input)),
-      layout(input.jdm(), space, {}),
-      start(chain_start(input, partition, space, monitor)) {
-  const Jdm& jdm = input.jdm();
+ExactChain::Enumeration::Enumeration(const Input& given, Space space, Method method, Monitor& monitor)
+    : Enumeration(given, compile_within_limits(given, space, method, monitor), method, monitor) {}
+
+ExactChain::Enumeration::Enumeration(Input given, CompiledNull null, Method method, Monitor& monitor)
+    : input(std::move(given)),
+      layout(StubLayout(std::move(null.system), {}), {}, Stepping::kInPlace),
+      start(std::move(null.start)) {
+  const StubLayout& stubs = layout.stubs;
   u64 cells = 0;
-  for (const Block& block : jdm.blocks()) {
-    const u64 own = u64{jdm.classes()[block.a].size} * jdm.classes()[block.b].size;
-    first_cell.push_back(block.edges == jdm.pairs(block) ? kComplete : std::exchange(cells, cells + own));
-  }
+  for (const PoolBlock& block : stubs.system.blocks)
+    first_cell.add(stubs.system.is_complete(block)
+                       ? kComplete
+                       : std::exchange(cells, cells + stubs.system.edge_set(block).cells()));
   std::string state(ceil_div<u64>(cells, 8), '\0');
   for (usize edge = 0; edge < start.size(); ++edge) {
-    const Side& side = layout.stubs.sides[layout.stubs.side_of[layout.stubs.edge_stubs[edge]]];
-    if (first_cell[side.block] != kComplete)
-      flip(state, first_cell[side.block] + side.cell<u64>(start[edge].u, start[edge].v));
+    const SideId side = stubs.side_of[stubs.edge_stubs[edge]];
+    if (const u64 first = first_cell[block_of(side)]; first != kComplete)
+      flip(state, first + stubs.sides[side].cell<u64>(start[edge].u, start[edge].v));
   }
   Search search(*this, method);
   search.index_of(state);
-  with_chain_kind(layout.tables(OnHost()), [&]<class Kind>(Kind) {
+  with_chain_kind<void>(layout.tables(OnHost()), [&]<class Kind>(Kind) {
     for (u32 index = 0; index < states.size(); ++index) {
-      if constexpr (std::is_same_v<typename Kind::Proposals, SweepProposals>) search.expand<Kind>(index);
+      search.expand<Kind>(index);
       monitor.report({"enumerating", index + 1, states.size()});
     }
   });
 }
 
-std::vector<Edge> ExactChain::Enumeration::local_edges(u32 state) const {
-  const StubLayout& stubs = layout.stubs;
+std::vector<LocalEdge> ExactChain::Enumeration::local_edges(u32 state) const {
+  const SwapSystem& system = layout.stubs.system;
   const std::string& bits = states.at(state);
-  std::vector<Edge> edges = start;
-  for (usize index = 0, next = 0; index < stubs.blocks.size(); next += stubs.blocks[index++].edges) {
-    if (first_cell[index] == kComplete) continue;
-    const u32 columns = stubs.classes[stubs.blocks[index].b].size;
-    for (u32 cell = 0, found = 0; found < stubs.blocks[index].edges; ++cell) {
-      const u64 bit = first_cell[index] + cell;
-      if ((bits[bit / 8] >> bit % 8 & 1) != 0) edges[next + found++] = {cell / columns, cell % columns};
+  std::vector<LocalEdge> edges = start;
+  for (usize next = 0; const BlockId id : system.blocks.ids()) {
+    const PoolBlock& block = system.blocks[id];
+    const u32 columns = system.size_of(block.b);
+    for (u32 cell = 0, found = 0; first_cell[id] != kComplete && found < block.edges; ++cell) {
+      const u64 bit = first_cell[id] + cell;
+      if ((bits[bit / 8] >> bit % 8 & 1) != 0)
+        edges[next + found++] = {Member{cell / columns}, Member{cell % columns}};
     }
+    next += block.edges;
   }
   return edges;
 }

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "analysis/exact/enumeration.hpp"
+#include "model/partition.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -107,8 +108,9 @@ ExactChain::ExactChain(const Input& input, Space space, Method method, const Obs
 u32 ExactChain::size() const { return space_->chain.size(); }
 
 Graph ExactChain::realization(u32 state) const {
-  return {space_->partition.class_of.size(),
-          space_->partition.global_edges(space_->layout.stubs.blocks, space_->local_edges(state))};
+  const Input& input = space_->input;
+  return {input.vertex_count(),
+          Partition::of(input).global_edges(input.jdm().blocks(), space_->local_edges(state))};
 }
 
 std::vector<ExactChain::Transition> ExactChain::transitions(u32 state) const {
