@@ -38,13 +38,14 @@ endif()
 
 file(GLOB library_sources CONFIGURE_DEPENDS
   src/support/*.cpp src/model/*.cpp src/layout/*.cpp src/cpu/*.cpp src/mixing/*.cpp src/sampling/*.cpp
-  src/analysis/*.cpp src/analysis/*/*.cpp src/io/*.cpp src/io/*/*.cpp)
+  src/analysis/*.cpp src/analysis/*/*.cpp src/io/*.cpp src/io/*/*.cpp src/io/*/*/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/routines.cpp$")
 add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(jdmix PUBLIC cxx_std_20)
-target_link_libraries(jdmix PRIVATE $<BUILD_INTERFACE:jdmix-internal> Threads::Threads ${fmt_target} ZLIB::ZLIB EXPAT::EXPAT)
+target_link_libraries(jdmix PRIVATE $<BUILD_INTERFACE:jdmix-internal> Threads::Threads ${fmt_target} ZLIB::ZLIB
+  LibArchive::LibArchive Iconv::Iconv EXPAT::EXPAT)
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)

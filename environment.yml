@@ -13,8 +13,10 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - libarchive
   - libboost-headers
   - libhwy
+  - libiconv
   - nlohmann_json
   - xxhash
   - zlib

@@ -21,21 +21,32 @@ struct ReadLimits {
   std::uint32_t nesting = 64;
 };
 
+/// Each is the command's option of that name. What is left out is told from the file where that is certain, and
+/// else the file is refused.
 struct ReadOptions {
-  std::string format;          ///< One of `input_formats()`; by default it is told from the content and the name.
-  std::optional<bool> header;  ///< Whether the first row of an edge list or a colour file is no data.
-  std::filesystem::path colors;
-  ReadLimits limits;
+  std::string format = {};          ///< One of `input_formats()`.
+  std::optional<bool> header = {};  ///< Whether a table's first row names its columns.
+  std::filesystem::path colors = {};
+  ReadLimits limits = {};
+  std::vector<std::string> columns = {};  ///< An edge's two ends, by name or by number from 1.
+  std::string color_column = {};          ///< The same, in `colors`.
+  std::string encoding = {};              ///< As iconv names it. A byte-order mark overrides it.
+  std::string separator = {};             ///< "tab", "comma", "semicolon", "bar", "blank" or one character.
+  std::optional<bool> comments = {};      ///< Whether lines that start with #, % or // are comments.
+  std::optional<bool> row_names = {};     ///< Whether a matrix's first column names its rows.
+  /// Whether an end such as "NA" makes its row no edge, or is a name like any other.
+  std::optional<bool> skip_missing = {};
+  std::optional<bool> skip_zero_weights = {};  ///< Whether a row of weight 0 is no edge.
 };
 
 [[nodiscard]] std::vector<std::string> input_formats();
 [[nodiscard]] std::vector<std::string> graph_formats();
 [[nodiscard]] std::vector<std::string> jdm_formats();
 
-/// Reads a graph or a JDM, plain or gzipped. The path "-" is standard input.
+/// Reads a graph or a JDM, plain or packed. The path "-" is standard input.
 [[nodiscard]] Input read_input(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// What reading dropped or ignored, one sentence for each kind.
+/// How the input was read, and what was dropped or ignored: one sentence for each.
 [[nodiscard]] std::vector<std::string> reading_notes(const Input& input);
 
 void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format = "jdm");

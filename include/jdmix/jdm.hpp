@@ -89,7 +89,8 @@ class Jdm {
 /// What a job starts from: an observed graph, or a bare JDM, whose vertices are numbered class by class.
 class Input {
  public:
-  explicit Input(Graph graph);
+  /// With `left` above 0, the vertices below it are one side of a bipartite graph.
+  explicit Input(Graph graph, std::uint32_t left = 0);
   explicit Input(Jdm jdm);
 
   [[nodiscard]] const Jdm& jdm() const { return jdm_; }
@@ -99,6 +100,14 @@ class Input {
   [[nodiscard]] std::vector<std::uint32_t> degrees() const;
   [[nodiscard]] VertexTable vertices() const;
 
+  /// The same graph with the colour `colors[v]` for each vertex v. Two sides stay apart. Throws for a bare JDM.
+  [[nodiscard]] Input with_colors(const std::vector<std::string>& colors) const;
+
+  /// How a file was read, such as "an edge list: columns 1 and 2, ...". Empty for other inputs.
+  std::string reading;
+  /// The vertices below this are the left side of a bipartite graph; 0 if the input declares no sides. The sides
+  /// are colours, so every sample keeps them.
+  std::uint32_t left_vertices = 0;
   /// What a reader left out of the file, such as weights or directions, in words.
   std::vector<std::string> ignored;
 

@@ -14,22 +14,24 @@ namespace {
 
 /// Accepts "1e6", and refuses what CLI11 would wrap around or read as octal.
 template <class Number>
-Number parse_number(const std::string& text, const std::string& option, Steps least = 0) {
+Number parse_number(const std::string& text, const std::string& option, Steps least = 0,
+                    Number most = Number(~Number{0})) {
   try {
     const Steps value = parse_steps(text);
-    if (value >= least && value <= Number(~Number{0})) return static_cast<Number>(value);
+    if (value >= least && value <= most) return static_cast<Number>(value);
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the message below says more.
   }
   throw InputError(fmt::format("{} needs a whole number from {} to {}, not '{}'", option, to_string(least),
-                               sizeof(Number) > 8 ? "1e36" : to_string(Number(~Number{0})), text));
+                               sizeof(Number) > 8 ? "1e36" : to_string(most), text));
 }
 
 /// Such as "0,5,10-19".
 SampleRange parse_range(const std::string& text) {
   const std::size_t dash = text.find('-');
-  const auto first = parse_number<std::uint64_t>(text.substr(0, dash), "--samples");
-  const auto last =
-      dash == std::string::npos ? first : parse_number<std::uint64_t>(text.substr(dash + 1), "--samples", first);
+  const auto first = parse_number<std::uint64_t>(text.substr(0, dash), "--samples", 0, kMaxSamples - 1);
+  const auto last = dash == std::string::npos
+                        ? first
+                        : parse_number<std::uint64_t>(text.substr(dash + 1), "--samples", first, kMaxSamples - 1);
   return {first, last - first + 1};
 }
 
@@ -88,16 +90,26 @@ class Command {
 
   Command& input() {
     ReadOptions& read = arguments_.read;
-    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be gzipped; - for standard input",
+    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be compressed; - for standard input",
          true);
-    text("--input-format", read.format, "F", "One of " + listed(input_formats()) + "; usually not needed");
-    value("--header", "yes|no", "Whether an edge list starts with a header; usually not needed",
-          [&read](const std::string& given) {
-            if (given != "yes" && given != "no") throw InputError("--header needs yes or no, not '" + given + "'");
-            read.header = given == "yes";
-          });
-    return text("--colors", read.colors, "FILE",
-                "Lines of a label and a colour; classes are then (degree, colour)");
+    text("--colors", read.colors, "FILE", "A table of labels and colours; classes are then (degree, colour)");
+    text("--color-column", read.color_column, "C", "The column of that table, by name or by number from 1");
+    app_.option_defaults()->group("Reading (a refusal says which of these it needs)");
+    text("--input-format", read.format, "F", "One of " + listed(input_formats()));
+    list("--columns", "A table's two ends, by name or by number from 1",
+         [&read](const std::string& name) { read.columns.push_back(name); });
+    choice("--header", read.header, "yes", "no", "Whether a table's first row names its columns");
+    choice("--row-names", read.row_names, "yes", "no", "Whether a matrix's first column names its rows");
+    choice("--comments", read.comments, "yes", "no", "Whether lines that start with #, % or // are comments");
+    choice("--missing", read.skip_missing, "skip", "keep",
+           "Skip the rows with an end such as NA, or keep it as a name");
+    choice("--zero-weights", read.skip_zero_weights, "skip", "keep",
+           "Skip the rows of weight 0, or keep them as edges");
+    text("--separator", read.separator, "S", "tab, comma, semicolon, bar, blank or one character");
+    text("--encoding", read.encoding, "NAME",
+         "As iconv names it (default: UTF-8, or what a byte-order mark says)");
+    app_.option_defaults()->group("Options");
+    return *this;
   }
 
   Command& json() { return flag("--json", arguments_.json, "Print the result as JSON"); }
@@ -136,6 +148,15 @@ class Command {
   }
 
  private:
+  Command& choice(const char* name, std::optional<bool>& target, const char* yes, const char* no,
+                  const char* help) {
+    return value(name, fmt::format("{}|{}", yes, no).c_str(), help, [=, &target](const std::string& given) {
+      if (given != yes && given != no)
+        throw InputError(fmt::format("{} needs {} or {}, not '{}'", name, yes, no, given));
+      target = given == yes;
+    });
+  }
+
   Command& value(const char* name, const char* kind, const std::string& help,
                  const std::function<void(const std::string&)>& take, bool is_required = false) {
     app_.add_option_function<std::string>(name, take, help)->type_name(kind)->required(is_required);

@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -18,6 +19,20 @@ std::atomic<int> received_signal = 0;
 extern "C" void remember_signal(int number) { received_signal = number; }
 
 }  // namespace
+
+void tell(std::string_view text) {
+  // A pipe whose reader has gone would otherwise kill the process.
+  const auto handler = std::signal(SIGPIPE, SIG_IGN);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  std::signal(SIGPIPE, handler);
+}
+
+void occupy_closed_streams() {
+  // Opened the wrong way round, each still fails as a closed stream does.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 std::string format_duration(double seconds) {
   const auto whole = static_cast<std::uint64_t>(seconds);
@@ -45,11 +60,11 @@ Observer Console::observer() {
 void Console::note(const std::string& text) {
   if (quiet) return;
   clear_bar();
-  fmt::print(stderr, "jdmix: {}\n", text);
+  tell(fmt::format("jdmix: {}\n", text));
 }
 
 void Console::clear_bar() {
-  if (std::exchange(has_bar_, false)) fmt::print(stderr, "\r\033[K");
+  if (std::exchange(has_bar_, false)) tell("\r\033[K");
 }
 
 void Console::show(const Progress& progress) {
@@ -72,10 +87,10 @@ void Console::show(const Progress& progress) {
     text += fmt::format(", {:.{}f}/s, {} left", rate, rate < 100 ? 2 : 0,
                         format_duration(static_cast<double>(progress.total - progress.done) / rate));
   }
-  if (!is_terminal) return fmt::print(stderr, "jdmix: {}: {}\n", stage_, text);
+  if (!is_terminal) return tell(fmt::format("jdmix: {}: {}\n", stage_, text));
   constexpr std::uint64_t kWidth = 20;
-  fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", stage_, std::string(kWidth * progress.done / progress.total, '#'),
-             kWidth, text);
+  tell(fmt::format("\r{} [{:<{}}] {}\033[K", stage_, std::string(kWidth * progress.done / progress.total, '#'),
+                   kWidth, text));
   has_bar_ = true;
 }
 

@@ -34,6 +34,12 @@ class Console {
   bool has_bar_ = false;
 };
 
+/// Writes to standard error. That it cannot be written is no reason to stop a run.
+void tell(std::string_view text);
+
+/// Without this, the next file to be opened would take the number of a closed stream, and get its text.
+void occupy_closed_streams();
+
 /// Such as "45 s" or "2 h 05 min".
 std::string format_duration(double seconds);
 

@@ -5,15 +5,16 @@
 #include "cli/commands.hpp"
 #include "cli/launcher.hpp"
 #include "jdmix/error.hpp"
+#include "support/machine.hpp"
 
 namespace jdmix::cli {
 namespace {
 
 int run(int count, const char* const* words, Launcher& launcher) {
   Console console;
-  const auto complain = [&](const char* message, int status) {
+  const auto complain = [&](const std::string& message, int status) {
     console.clear_bar();
-    std::fprintf(stderr, "jdmix: error: %s\n", message);
+    tell("jdmix: error: " + message + "\n");
     return status;
   };
   try {
@@ -32,7 +33,9 @@ int run(int count, const char* const* words, Launcher& launcher) {
   } catch (const std::bad_alloc&) {
     return complain("out of memory", kMachineFailed);
   } catch (const std::exception& error) {
-    return complain(error.what(), kMachineFailed);
+    return complain(
+        is_thread_failure(error) ? "cannot start so many threads; ask for fewer with --threads" : error.what(),
+        kMachineFailed);
   }
 }
 
@@ -41,6 +44,7 @@ int run(int count, const char* const* words, Launcher& launcher) {
 
 int main(int count, char** words) {
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails a write, as a full disk does.
+  jdmix::cli::occupy_closed_streams();
   jdmix::cli::Launcher launcher;
   const int status = jdmix::cli::run(count, words, launcher);
   launcher.leave(status);

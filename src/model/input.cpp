@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "jdmix/jdm.hpp"
+#include "support/fail.hpp"
 #include "support/types.hpp"
 
 namespace jdmix {
@@ -13,9 +14,34 @@ std::vector<u32> by_vertex(const Jdm& jdm, u32 VertexClass::* property) {
   return values;
 }
 
+/// Splits each colour by side, or makes the sides the colours if there are none.
+void color_sides(Graph& graph, u32 left_vertices) {
+  const VertexTable& vertices = graph.vertices();
+  std::vector<std::string> colors(graph.vertex_count());
+  for (Vertex vertex = 0; vertex < colors.size(); ++vertex) {
+    colors[vertex] = vertex < left_vertices ? "left" : "right";
+    if (!vertices.colors.empty()) colors[vertex] += " " + vertices.color_names[vertices.colors[vertex]];
+  }
+  graph.set_colors(colors);
+}
+
 }  // namespace
 
-Input::Input(Graph graph) : jdm_(graph), graph_(std::move(graph)) {}
+Input::Input(Graph graph, u32 left) : left_vertices(left) {
+  if (left > 0) color_sides(graph, left);
+  jdm_ = Jdm(graph);
+  graph_ = std::move(graph);
+}
+
+Input Input::with_colors(const std::vector<std::string>& colors) const {
+  if (!graph_) fail("colours need a graph; a JDM has no vertices, so its colours go in its own entries");
+  Graph graph = *graph_;
+  graph.set_colors(colors);
+  Input colored(std::move(graph), left_vertices);
+  colored.reading = reading;
+  colored.ignored = ignored;
+  return colored;
+}
 
 Input::Input(Jdm jdm) : jdm_(std::move(jdm)) {}
 

@@ -63,6 +63,13 @@ u32 usable_cores() {
   return static_cast<u32>(CPU_COUNT(&cores));
 }
 
+bool is_thread_failure(const std::exception& error) {
+  const auto* failure = dynamic_cast<const std::system_error*>(&error);
+  // Errors of files and streams have this code too, but their message says what failed.
+  return failure != nullptr && failure->code() == std::errc::resource_unavailable_try_again &&
+         failure->code().message() == failure->what();
+}
+
 u64 free_memory(const fs::path& root) {
   u64 least = read_number(root / "proc/meminfo", "MemAvailable:").value_or(kUnlimited / 1024) * 1024;
   std::ifstream groups(root / "proc/self/cgroup");

@@ -12,6 +12,9 @@ namespace jdmix {
 /// The cores in the affinity mask.
 u32 usable_cores();
 
+/// Whether this is what the standard library throws when it cannot start a thread.
+bool is_thread_failure(const std::exception& error);
+
 /// The least that the system, the process's cgroups and its address-space limit leave free.
 /// `root` is where /proc and /sys are found.
 u64 free_memory(const std::filesystem::path& root = "/");

@@ -99,6 +99,44 @@ TEST_F(Cli, RefusesBadUsageWithItsCause) {
   EXPECT_FALSE(fs::exists(folder_ / "out"));
 }
 
+TEST_F(Cli, TakesTheOptionsThatARefusalNames) {
+  write("edges.csv", "who,kind,whom,n\n1,a,2,5\n2,b,3,0\n3,a,NA,1\n");
+  write("nodes.csv", "Id,Label,team\n1,Ann,red\n2,Bo,blue\n3,Cy,red\n");
+  expect_failure("jdmix info edges.csv", 2, "--columns");
+  const auto facts = json_of(
+      "jdmix info edges.csv --columns who,whom --missing skip --zero-weights skip --colors nodes.csv "
+      "--color-column team --json");
+  EXPECT_EQ(facts.at("vertices"), 3);
+  EXPECT_EQ(facts.at("edges"), 1);
+  EXPECT_EQ(facts.at("colors"), 2);
+  expect_failure("jdmix info edges.csv --missing maybe", 2, "--missing needs skip or keep");
+  expect_failure("jdmix export out --format csv -o x --samples 0-18446744073709551615", 2,
+                 "--samples needs a whole number");
+}
+
+TEST_F(Cli, RunsOnWithoutStandardError) {
+  const std::string run = "jdmix sample karate.edges --space all -n 9 --seed 1 -o";
+  ASSERT_EQ(shell(run + " heard").status, 0);
+  // The last is a pipe whose reader has gone.
+  for (const char* stream : {"2>&-", "2>/dev/full", "2>&3"}) {
+    EXPECT_EQ(shell(fmt::format("exec 3> >(:); wait $!; {} unheard {} && diff -r heard unheard && rm -r unheard",
+                                run, stream))
+                  .status,
+              0)
+        << stream;
+  }
+  EXPECT_EQ(shell("jdmix info karate.edges >&-").status, 3);
+}
+
+TEST_F(Cli, NamesTheOptionWhenThreadsCannotStart) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer does not start under a limit on the address space";
+#endif
+  expect_failure(
+      "ulimit -s 500000 -v 4000000; jdmix sample karate.edges --space all -n 1e4 -o out --device cpu --threads 64",
+      3, "--threads");
+}
+
 TEST_F(Cli, NeverFallsBackFromCuda) {
   const Finished finished =
       shell("CUDA_VISIBLE_DEVICES= jdmix sample karate.edges --space all -n 1 -o out --device cuda");

@@ -13,6 +13,16 @@
 namespace jdmix {
 namespace {
 
+/// Half of the inputs are read unasked. For the others, their length chooses one option.
+ReadOptions options_from(std::string_view bytes) {
+  static const std::vector<ReadOptions> kChoices{
+      {.header = true},       {.header = false},        {.columns = {"2", "3"}},    {.columns = {"to", "1"}},
+      {.color_column = "3"},  {.color_column = "team"}, {.encoding = "UTF-16LE"},   {.encoding = "latin1"},
+      {.separator = "blank"}, {.comments = false},      {.row_names = true},        {.row_names = false},
+      {.skip_missing = true}, {.skip_missing = false},  {.skip_zero_weights = true}};
+  return bytes.size() % 2 == 0 ? ReadOptions() : kChoices[bytes.size() / 2 % kChoices.size()];
+}
+
 void read_as(const std::string& target, std::string_view bytes) {
   if (target == "manifest") return static_cast<void>(Manifest::from_json(bytes).to_json());
   if (target == "npy") return static_cast<void>(npy_data(bytes, "<u2", {3, 78, 2}));
@@ -24,14 +34,15 @@ void read_as(const std::string& target, std::string_view bytes) {
   if (target == "stats") return static_cast<void>(read_statistics(path, 2));
 
   // A file may rightly declare millions of vertices, but building them would take all the fuzzer's time.
-  ReadOptions options;
+  ReadOptions options = options_from(bytes);
   options.limits.declared_vertices = 10'000;
   options.limits.total_bytes = u64{1} << 20;
   if (target == "colors") {
     TextSource source(path, options.limits);
-    return static_cast<void>(read_colors(source, Graph(3, {{0, 1}})));
+    return static_cast<void>(read_colors(source, Graph(3, {{0, 1}}), options));
   }
-  options.format = target == "detected" ? "" : target;
+  options.color_column.clear();
+  options.format = target == "detected" || target == "packed" ? "" : target;
   std::ignore = read_input(path, options);
 }
 

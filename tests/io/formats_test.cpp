@@ -1,137 +1,10 @@
-#include <fmt/ranges.h>
-
-#include <set>
+#include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
-#include "jdmix/files.hpp"
-#include "support/reference.hpp"
-#include "support/scratch.hpp"
+#include "io/formats_fixture.hpp"
 
 namespace jdmix::test {
 namespace {
-
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using namespace std::string_literals;
-
-/// Such as "ann-bob bob-cy +dee", with the isolated vertices last.
-std::string outline(const Graph& graph) {
-  std::set<std::string> edges;
-  for (const Edge& edge : graph.edges()) {
-    const std::set ends{graph.vertices().label(edge.u), graph.vertices().label(edge.v)};
-    edges.insert(fmt::format("{}", fmt::join(ends, "-")));
-  }
-  std::string text = fmt::format("{}", fmt::join(edges, " "));
-  for (Vertex vertex = 0; const u32 degree : graph.degrees()) {
-    if (degree == 0) text.append(" +").append(graph.vertices().label(vertex));
-    ++vertex;
-  }
-  return text;
-}
-
-class Formats : public WithScratch {
- protected:
-  Input read(const std::string& text, const std::string& name = "graph.txt") {
-    return read_input(write(name, text), options_);
-  }
-  std::string graph(const std::string& text, const std::string& name = "graph.txt") {
-    return outline(read(text, name).graph().value_or(Graph()));
-  }
-  std::string refusal(const std::string& text, const std::string& name = "graph.txt") {
-    return error_of([&] { read(text, name); });
-  }
-
-  ReadOptions options_;
-};
-
-TEST_F(Formats, EdgeListsAreReadHoweverTheyWereSaved) {
-  for (const std::string& text : {"1 2\n2 3\n"s,
-                                  "1\t2\r\n2\t3"s,
-                                  "1,2\r2,3\r"s,
-                                  "\xEF\xBB\xBF"
-                                  "1;2\n2;3\n"s,
-                                  "  1   2 \n\n2\t3\n"s,
-                                  "# a\n% b\n1 2 # c\n2 3\n"s,
-                                  "source,target\n1,2\n2,3\n"s,
-                                  "u v\n1 2\n2 3\n"s,
-                                  "\"1\",\"2\"\n\"2\",\"3\"\n"s,
-                                  "1, 2\n2, 3\n,,\n"s,
-                                  "1.000e+00 2.000e+00\n2.0 3.0\n"s,
-                                  "1 2 {}\n2 3 {'weight': 1, 'w': 2}\n"s,
-                                  "1 2 0,5\n2 3 1,5\n"s,
-                                  "1;2;0,5\n2;3;1,5\n"s,
-                                  "1 2 7\n2 3\n"s,
-                                  ",a,b\n0,1,2\n1,2,3\n"s,
-                                  "Id,Weight,Source,Target\n7,1,1,2\n8,1,2,3\n"s,
-                                  "sep=;\n1;2\n2;3\n"s,
-                                  "My network,\n\nfrom,to\n1,2\n2,3\n"s,
-                                  "from,to\n1,2\nfrom,to\n2,3\n"s,
-                                  "1|2\n2|3\n"s,
-                                  gzipped("1 2\n") + gzipped("2 3\n")}) {
-    EXPECT_EQ(graph(text), "1-2 2-3") << text;
-  }
-}
-
-TEST_F(Formats, NamesAreKept) {
-  EXPECT_EQ(graph("source,target\nann,bob\n"), "ann-bob");
-  EXPECT_EQ(graph("ann,bob\nbob,cy\n"), "ann-bob bob-cy");
-  EXPECT_EQ(graph("gene1,gene2\nann,bob\nbob,cy\n"), "ann-bob bob-cy");
-  EXPECT_EQ(graph("node1 node2\nnode2 node3\n"), "node1-node2 node2-node3");
-  EXPECT_EQ(graph("New York,Boston\nBoston,San Jose\n"), "Boston-New York Boston-San Jose");
-  EXPECT_EQ(graph("Doe, J.\tRoe, A.\n"), "Doe, J.-Roe, A.");
-  EXPECT_EQ(graph("\"a \"\"b\"\"\" c\nc 東京\n"), "a \"b\"-c c-東京");
-  EXPECT_EQ(graph("007 7\n7 1.10\n"), "007-7 1.10-7");
-  EXPECT_EQ(graph("5000000000 7\n7 3\n3 705032704\n"), "3-7 3-705032704 5000000000-7");
-  EXPECT_EQ(graph("123456789012345678901234567890 1\n"), "1-123456789012345678901234567890");
-  EXPECT_EQ(graph("% bip unweighted\n1 1\n1 2\n"), "left 1-right 1 left 1-right 2");
-}
-
-TEST_F(Formats, WhatIsDroppedIsCountedAndTold) {
-  const Input messy = read("0 1\n1 0\n1 1\n1 2\n2 3\n");
-  EXPECT_EQ(messy.jdm(), jdm_of({{1, 2, 2}, {2, 2, 1}}));
-  EXPECT_THAT(reading_notes(messy), ElementsAre("dropped 1 loop", "dropped 1 repeated edge"));
-  EXPECT_THAT(reading_notes(read("u v\n1 2\n")), ElementsAre("ignored the header 'u v'"));
-  const std::string weighted = "ann bob 2.5\nbob cy 1\ncy dee 4\n";
-  EXPECT_EQ(graph(weighted), "ann-bob bob-cy cy-dee");
-  EXPECT_THAT(reading_notes(read(weighted)), ElementsAre(HasSubstr("ignored edge weights")));
-}
-
-TEST_F(Formats, AmbiguousTablesAreRefusedWithTheOptionThatSettlesThem) {
-  for (const char* matrix : {"0,1,1\n1,0,0\n1,0,0\n", ",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n",
-                             "0 2.5 0 1\n2.5 0 3 0\n0 3 0 0\n1 0 0 0\n"}) {
-    EXPECT_THAT(refusal(matrix), HasSubstr("adjacency matrix"));
-  }
-  EXPECT_THAT(refusal("Boston Paris\nNew York Boston\n"), AllOf(HasSubstr("line 2"), HasSubstr("double quotes")));
-  EXPECT_THAT(refusal("0 1 2 3\n1 2\n"), HasSubstr("adjacency lists"));
-  EXPECT_THAT(refusal("#a #b\nc #b\n"), HasSubstr("comments or edges"));
-  EXPECT_THAT(refusal("source target\nsource a\n"), HasSubstr("--header"));
-  for (const char* missing : {"NA", "#N/A"}) {
-    EXPECT_THAT(refusal(fmt::format("1,2\n2,3\n{},3\n3,4\n4,5\n", missing)),
-                AllOf(HasSubstr("line 3"), HasSubstr("missing value")));
-  }
-  const std::string sized = "4 3\n1 2\n2 3\n3 4\n";
-  EXPECT_THAT(refusal(sized), HasSubstr("--header"));
-  options_.header = true;
-  EXPECT_EQ(graph(sized), "1-2 2-3 3-4");
-  options_.header = false;
-  EXPECT_EQ(graph("source target\nsource a\n"), "a-source source-target");
-}
-
-TEST_F(Formats, BadFilesGetTheirCauseAndLine) {
-  EXPECT_THAT(refusal("1 2\n\n3\n"), AllOf(HasSubstr("line 3"), HasSubstr("two ends")));
-  EXPECT_THAT(refusal("a,b\nb,\"c\n"), AllOf(HasSubstr("line 2"), HasSubstr("never closed")));
-  EXPECT_THAT(refusal("a Jos\xE9\n"), HasSubstr("not UTF-8"));
-  EXPECT_THAT(refusal("\xFF\xFE"
-                      "1\0 \0"s),
-              HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal("BZh91AY&SY"), HasSubstr("bzip2"));
-  EXPECT_THAT(reading_notes(read("")), ElementsAre("the input has no edges"));
-  EXPECT_THAT(error_of([&] { std::ignore = read_input(folder_ / "missing"); }), HasSubstr("No such file"));
-  const std::string packed = gzipped(read_file("examples/karate.edges"));
-  for (usize length = 2; length < packed.size(); length += 7)
-    EXPECT_THAT(refusal(packed.substr(0, length)), HasSubstr("cut short"));
-}
 
 TEST_F(Formats, MatrixMarket) {
   EXPECT_EQ(graph("%MatrixMarket matrix coordinate pattern symmetric\n% note\n4 4 2\n2 1\n3 2\n"), "1-2 2-3 +4");
@@ -140,14 +13,17 @@ TEST_F(Formats, MatrixMarket) {
             "column 1-row 1 column 2-row 1");
   EXPECT_THAT(refusal("%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n"), HasSubstr("cut short"));
   EXPECT_THAT(refusal("%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 4\n"), HasSubstr("line 3"));
-  EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n2 2\n"), HasSubstr("dense array"));
+  EXPECT_EQ(graph("%%MatrixMarket matrix array real general\n2 1\n0\n1\n"), "column 1-row 2 +row 1");
+  EXPECT_EQ(graph("%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n2\n0\n"), "1-2 2-3");
+  EXPECT_THAT(refusal("%%MatrixMarket matrix array real general\n2 2\n1\n"), HasSubstr("cut short"));
 }
 
 TEST_F(Formats, Metis) {
   EXPECT_EQ(graph("% note\n5 2 0\n3 \n\n 1 4\n3\n\n", "a.graph"), "1-3 3-4 +2 +5");
   EXPECT_EQ(graph("3 2 011 2\n7 7 2 9\n7 7 1 9 3 4\n7 7 2 4\n", "a.graph"), "1-2 2-3");
   EXPECT_THAT(refusal("3 2\n2\n1 3\n", "a.graph"), HasSubstr("not a whole METIS graph"));
-  EXPECT_THAT(refusal("2 3\n1 2\n1 2\n2 1\n", "a.graph"), HasSubstr("--input-format edges"));
+  EXPECT_THAT(refusal("2 3\n1 2\n1 2\n2 1\n", "a.graph"), HasSubstr("--input-format csv"));
+  EXPECT_EQ(graph("3 2 10 0\n9 2\n9 1 3\n9 2\n", "a.graph"), "1-2 2-3");
 }
 
 TEST_F(Formats, Pajek) {
@@ -155,6 +31,9 @@ TEST_F(Formats, Pajek) {
   EXPECT_EQ(graph("*network x\n*vertices 3\n*Edgeslist\n1 2 3\n*Partition p\n*Vertices 3\n1\n1\n2\n"), "1-2 1-3");
   EXPECT_EQ(graph("*Vertices 3 1\n*Matrix\n1 1\n"), "1-2 1-3");
   EXPECT_EQ(graph("*Vertices 2\n1 same\n2 same\n*Edges\n1 2\n"), "1-2");
+  EXPECT_EQ(graph("*Partition p\n*Vertices 2\n1\n2\n*Network n\n*Vertices 3\n*Arcslist\n-1 -2 3\n"), "1-2 1-3");
+  EXPECT_THAT(refusal("*Vertices 3\n*Matrix\n0 1 1\n1 0 0\n"), HasSubstr("6 of its 9 cells"));
+  EXPECT_THAT(refusal("*Vertices 3\n*Edge\n1 2\n"), AllOf(HasSubstr("line 2"), HasSubstr("no section")));
 }
 
 TEST_F(Formats, Gml) {
@@ -162,6 +41,9 @@ TEST_F(Formats, Gml) {
                   "graphics [ id 1 ] ]"
                   " node [ id 7 label \"caf&#233; &amp; co\" ] node [ id 9 label \"z\" ] ]"),
             "A&M-café & co +z");
+  EXPECT_EQ(graph("graph [ node [ id 01 label \"&nbsp;&Ntilde;&yuml;\" ] node [ id +2 label \"&x;\" ] edge [ "
+                  "source 1 target 002 ] ]"),
+            "&x;-\u00A0Ñÿ");
   EXPECT_THAT(refusal("graph [ node [ id 1 ]\nedge [ source 1 target 2 ] ]"), HasSubstr("no node has that id"));
   EXPECT_THAT(refusal("graph [ node [ id 1 ]\nnode [ id 2 ]"), AllOf(HasSubstr("line 2"), HasSubstr("cut short")));
 }
@@ -173,11 +55,36 @@ TEST_F(Formats, Graphml) {
       R"(<node id="n0"><data key="d0">a&lt;</data></node><node id="n1"><data key="d0">b</data><data key="y"><y:node/></data></node>)"
       R"(<edge source="n0" target="n1"/>)";
   EXPECT_EQ(graph(opening + body + "</graph></graphml>"), "a<-b");
-  EXPECT_THAT(reading_notes(read(opening + body + "</graph></graphml>")), ElementsAre("ignored edge directions"));
+  EXPECT_THAT(reading_notes(read(opening + body + "</graph></graphml>")),
+              ElementsAre("read as GraphML", "ignored edge directions"));
   EXPECT_THAT(refusal(opening + body), HasSubstr("not whole XML"));
   EXPECT_THAT(refusal(R"(<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "aa">]><graphml/>)"),
               HasSubstr("entities are not read"));
-  EXPECT_THAT(refusal(R"(<?xml version="1.0"?><gexf/>)"), HasSubstr("not GraphML"));
+  EXPECT_THAT(refusal(R"(<?xml version="1.0"?><svg/>)"), HasSubstr("opens with 'svg'"));
+  EXPECT_EQ(graph(R"(<graphml><key id="k" attr.name="name"/><graph><node id="n0"><data key="k">a</data></node>)"
+                  R"(<data key="k">the graph's name</data></graph></graphml>)"),
+            " +a");
+}
+
+TEST_F(Formats, Gexf) {
+  const std::string opening = R"(<?xml version="1.0"?><gexf><graph defaultedgetype="directed"><nodes>)";
+  const std::string body =
+      R"(<node id="0" label="a&amp;"/><node id="1" label="b"><nodes><node id="2" label="c"/></nodes></node>)"
+      R"(</nodes><edges><edge source="0" target="1" weight="2"/></edges>)";
+  EXPECT_EQ(graph(opening + body + "</graph></gexf>"), "a&-b +c");
+  EXPECT_THAT(read(opening + body + "</graph></gexf>").ignored, Contains("edge directions"));
+  EXPECT_THAT(refusal(opening + body), HasSubstr("not whole XML"));
+  EXPECT_THAT(refusal(R"(<gexf><graph><edge source="0" target="1"/></graph></gexf>)"),
+              HasSubstr("no node has that id"));
+}
+
+TEST_F(Formats, Sif) {
+  EXPECT_EQ(graph("a pp b c\nd\nb pd c\n", "a.sif"), "a-b a-c b-c +d");
+  EXPECT_EQ(graph("Al Cox\tworks with\tDi Fox\n", "a.sif"), "Al Cox-Di Fox");
+  EXPECT_EQ(graph("source\tinteraction\ttarget\na\tpp\tb\n", "a.sif"), "a-b");
+  EXPECT_THAT(refusal("a pp b\nb pp\n", "a.sif"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal("a pp b 0.5\n", "a.sif"), HasSubstr("weight"));
+  EXPECT_THAT(refusal("a\tpp\tb\nb pp c\n", "a.sif"), HasSubstr("one or the other"));
 }
 
 TEST_F(Formats, Jdms) {
@@ -218,7 +125,7 @@ TEST_F(Formats, Colors) {
 
 TEST_F(Formats, WhatIsWrittenIsReadBack) {
   const std::vector<std::string> labels{"plain", "a,b", "say \"hi\"", "two words", " padded ", "<&>", "=1+1",
-                                        "'=x",   "-3",  "#tag",       "東京",      "{x}",      "a\nb"};
+                                        "'=x",   "-3",  "#tag",       "東京",      "{x}",      "NA",  "a\nb"};
   Edges edges;
   for (u32 vertex = 1; vertex < labels.size(); ++vertex) edges.push_back({vertex - 1, vertex});
   for (const std::string& format : graph_formats()) {
@@ -252,10 +159,19 @@ TEST_F(Formats, InputPastALimitIsRefused) {
   for (int depth = 0; depth < 100; ++depth) gml += " a [", xml += "<a>";
   EXPECT_THAT(refusal(gml), HasSubstr("nested past the limit"));
   EXPECT_THAT(refusal(xml), HasSubstr("nested past the limit"));
+  EXPECT_THAT(refusal(boost::replace_first_copy(xml, "graphml", "gexf")), HasSubstr("nested past the limit"));
+  std::string wide;
+  for (usize field = 0; field <= usize{1} << 20; ++field) wide += "0 ";
+  EXPECT_THAT(refusal(wide, "a.sif"), HasSubstr("more fields than the limit"));
+  EXPECT_THAT(graph_with({.format = "matrix", .header = false, .row_names = false}, wide),
+              HasSubstr("more fields than the limit"));
   options_.limits = {.line_bytes = 100, .total_bytes = 5000, .edge_records = 3};
   EXPECT_THAT(refusal("1 2\n2 3\n3 4\n4 5\n5 6\n"), AllOf(HasSubstr("line 4"), HasSubstr("limit of 3")));
   EXPECT_THAT(refusal("1 " + std::string(200, 'x')), HasSubstr("longer than the limit"));
-  EXPECT_THAT(refusal(gzipped(std::string(9000, '\n'))), HasSubstr("past the limit of 4.9 KiB"));
+  EXPECT_THAT(refusal("a pp b c d e\n", "a.sif"), HasSubstr("limit of 3"));
+  EXPECT_THAT(refusal("0 1 1\n1 0 1\n1 1 0\n"), HasSubstr("limit of 3"));
+  for (const char* kind : {"gzip", "bzip2", "xz", "zstd", "zip"})
+    EXPECT_THAT(refusal(packed(kind, {{"a", std::string(9000, '\n')}})), HasSubstr("past the limit of 4.9 KiB"));
 }
 
 // The fuzzers go much further; their seeds are mangled here in every run.
@@ -263,7 +179,8 @@ TEST_F(Formats, MangledFilesAreReadOrRefusedCleanly) {
   std::mt19937_64 random(111);
   u32 refused = 0;
   for (const std::string& format : input_formats()) {
-    const std::string original = read_file(fs::path("tests/fuzz/seeds") / (format == "csv" ? "edges" : format));
+    const std::string original =
+        read_file(fs::path("tests/fuzz/seeds") / (format == "adjacency" ? "matrix" : format));
     options_.format = format;
     ASSERT_EQ(refusal(original), "no error") << format;
     for (u32 trial = 0; trial < 150; ++trial) {

@@ -1,8 +1,9 @@
 #include "support/scratch.hpp"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fmt/format.h>
 #include <sys/wait.h>
-#include <zlib.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -22,20 +23,28 @@ std::map<std::string, std::string> folder_contents(const fs::path& folder) {
   return contents;
 }
 
-std::string gzipped(const std::string& text) {
-  constexpr int kWithGzipHeader = 31;
-  z_stream stream{};
-  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kWithGzipHeader, 8, Z_DEFAULT_STRATEGY);
-  std::string input = text;
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(input.data());
-  stream.avail_in = static_cast<uInt>(input.size());
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
+std::string packed(const std::string& kind, const std::map<std::string, std::string>& files) {
+  const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
+  const bool is_archive = kind == "zip" || kind == "ustar";
+  archive_write_set_format_by_name(writer.get(), is_archive ? kind.c_str() : "raw");
+  if (!is_archive) archive_write_add_filter_by_name(writer.get(), kind.c_str());
+  archive_write_set_bytes_in_last_block(writer.get(), 1);
+  std::string bytes;
+  const auto append = [](archive* /*writer*/, void* target, const void* piece, std::size_t size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(piece), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  archive_write_open(writer.get(), &bytes, nullptr, append, nullptr);
+  for (const auto& [name, text] : files) {
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_filetype(entry.get(), name.ends_with('/') ? AE_IFDIR : AE_IFREG);
+    archive_entry_set_size(entry.get(), std::ssize(text));
+    archive_write_header(writer.get(), entry.get());
+    archive_write_data(writer.get(), text.data(), text.size());
+  }
+  archive_write_close(writer.get());
+  return bytes;
 }
 
 fs::path build_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }

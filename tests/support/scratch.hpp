@@ -18,7 +18,9 @@ namespace fs = std::filesystem;
 std::string read_file(const fs::path& path);
 /// The content of every file, by name.
 std::map<std::string, std::string> folder_contents(const fs::path& folder);
-std::string gzipped(const std::string& text);
+/// `kind` is "zip" or "ustar" for any files, or else "gzip", "bzip2", "xz" or "zstd" for one.
+std::string packed(const std::string& kind, const std::map<std::string, std::string>& files);
+inline std::string gzipped(const std::string& text) { return packed("gzip", {{"text", text}}); }
 
 /// The message of the `Kind` that `action` throws, or "no error".
 template <class Kind = InputError>

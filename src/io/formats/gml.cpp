@@ -1,4 +1,6 @@
 // GML: nested lists of keys and values.
+#include <algorithm>
+
 #include "io/formats/declared_vertices.hpp"
 #include "io/formats/readers.hpp"
 
@@ -57,6 +59,14 @@ class Tokens {
   TextSource& source_;
   std::string_view piece_;
 };
+
+/// Ids are integers, so "01" and "+1" are 1. Some programs write names there, which stay as they are.
+std::string canonical_id(const std::string& id) {
+  const usize digits = id.starts_with('+') || id.starts_with('-') ? 1 : 0;
+  if (id.size() == digits || !std::ranges::all_of(std::string_view(id).substr(digits), is_digit)) return id;
+  const usize first = id.find_first_not_of('0', digits);
+  return first == std::string::npos ? "0" : (id.starts_with('-') ? "-" : "") + id.substr(first);
+}
 
 class GmlReader {
  public:
@@ -126,12 +136,12 @@ class GmlReader {
     std::optional<std::string> id;
     std::string name;
     const auto on_value = [&](std::string_view key, const std::string& value) {
-      if (key == "id") id = value;
+      if (key == "id") id = canonical_id(value);
       if (key == "label" || (key == "name" && name.empty())) name = decode_entities(value);
     };
     read_list(2, on_value, no_lists);
     if (!id) source_.fail_here("a node has no id");
-    if (!is_utf8(name)) source_.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+    source_.require_utf8(name);
     vertices_.set_name(vertices_.declare(*id), std::move(name));
   }
 
@@ -139,8 +149,8 @@ class GmlReader {
     std::optional<u32> from;
     std::optional<u32> to;
     const auto on_value = [&](std::string_view key, const std::string& value) {
-      if (key == "source") from = vertices_.mention(value);
-      if (key == "target") to = vertices_.mention(value);
+      if (key == "source") from = vertices_.mention(canonical_id(value));
+      if (key == "target") to = vertices_.mention(canonical_id(value));
       has_weights_ = has_weights_ || key == "weight" || key == "value";
     };
     read_list(2, on_value, no_lists);

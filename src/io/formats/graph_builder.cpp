@@ -12,7 +12,7 @@ namespace jdmix {
 
 u32 NameTable::index_of(std::string_view name, const TextSource& source) {
   if (const auto known = indices_.find(name); known != indices_.end()) return known->second;
-  if (!is_utf8(name)) source.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+  source.require_utf8(name);
   if (names_.size() == kMaxVertices)
     source.fail_here("there are more vertices than the limit of {}", kMaxVertices);
   constexpr u64 kBytesPerName = 128;
@@ -59,8 +59,19 @@ u32 GraphBuilder::vertex_from_one(std::string_view text, u32 count) const {
   return static_cast<u32>(*number - 1);
 }
 
+void GraphBuilder::join_triangles(u64 vertex_count) {
+  std::vector<Edge> lower;
+  std::ranges::copy_if(edges, std::back_inserter(lower), [](Edge edge) { return edge.u > edge.v; });
+  std::erase_if(edges, [](Edge edge) { return edge.u > edge.v; });
+  const Graph upper(vertex_count, edges);
+  const Graph mirror(vertex_count, std::move(lower));
+  // A matrix with one triangle is a common way to write an undirected graph.
+  if (!upper.edges().empty() && !mirror.edges().empty() && upper.edges() != mirror.edges()) ignore(kDirections);
+  std::ranges::set_difference(mirror.edges(), upper.edges(), std::back_inserter(edges));
+}
+
 Input GraphBuilder::finish(u64 vertex_count, std::vector<std::string> labels) {
-  Input input(Graph(vertex_count, std::move(edges), {std::move(labels), {}, {}}));
+  Input input(Graph(vertex_count, std::move(edges), {std::move(labels), {}, {}}), left_vertices);
   input.ignored.assign(ignored_.begin(), ignored_.end());
   return input;
 }
@@ -73,6 +84,23 @@ Input GraphBuilder::finish_with_names(std::vector<std::string> ids, std::vector<
     ignore("vertex names (some are missing or repeated, so the ids are the labels)");
   }
   return finish(count, are_usable ? std::move(names) : std::move(ids));
+}
+
+Input GraphBuilder::finish_two_sides(u32 rows, u32 columns, std::vector<std::string> row_names,
+                                     std::vector<std::string> column_names) {
+  const auto prefix = [](std::vector<std::string>& names, const char* side) {
+    for (std::string& name : names) name.insert(0, side);
+  };
+  if (row_names.empty()) prefix(row_names = labels_from_one(rows), "row ");
+  if (column_names.empty()) prefix(column_names = labels_from_one(columns), "column ");
+  const std::unordered_set<std::string_view> of_rows(row_names.begin(), row_names.end());
+  if (std::ranges::any_of(column_names, [&](const std::string& name) { return of_rows.contains(name); })) {
+    prefix(row_names, "row ");
+    prefix(column_names, "column ");
+  }
+  std::ranges::move(column_names, std::back_inserter(row_names));
+  left_vertices = rows;
+  return finish(u64{rows} + columns, std::move(row_names));
 }
 
 std::vector<std::string> labels_from_one(u32 count) {

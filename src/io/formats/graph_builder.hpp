@@ -16,6 +16,7 @@ class NameTable {
 
   [[nodiscard]] usize size() const { return names_.size(); }
   [[nodiscard]] const std::string& operator[](usize index) const { return names_[index]; }
+  [[nodiscard]] std::vector<std::string> names() const { return {names_.begin(), names_.end()}; }
 
  private:
   std::deque<std::string> names_;
@@ -47,12 +48,20 @@ class GraphBuilder {
   /// The index of a vertex that the file numbers from 1 to `count`.
   [[nodiscard]] u32 vertex_from_one(std::string_view text, u32 count) const;
 
+  /// For the cells of an adjacency matrix, which has an edge twice: keeps it once, and tells if the two differ.
+  void join_triangles(u64 vertex_count);
+
   /// `labels` is empty if the indices are the labels.
   Input finish(u64 vertex_count, std::vector<std::string> labels);
   /// Takes the `names` as labels if each vertex has one of its own, and else the `ids`.
   Input finish_with_names(std::vector<std::string> ids, std::vector<std::string> names);
+  /// For an incidence matrix, whose rows are the first vertices. Either list of names may be empty. Names that the
+  /// sides share are told apart by "row" and "column".
+  Input finish_two_sides(u32 rows, u32 columns, std::vector<std::string> row_names,
+                         std::vector<std::string> column_names);
 
   std::vector<Edge> edges;
+  u32 left_vertices = 0;  ///< As in `Input`.
 
  private:
   const TextSource& source_;

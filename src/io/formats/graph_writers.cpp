@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 
-#include "io/text/table.hpp"
+#include "io/text/row_splitter.hpp"
+#include "io/text/words.hpp"
 #include "jdmix/files.hpp"
+#include "support/fail.hpp"
 
 namespace jdmix {
 namespace {
@@ -22,13 +24,18 @@ std::string with_entities(const std::string& text) {
   return escaped;
 }
 
+/// Quotes tell a vertex "NA" from a missing value.
+std::string csv_end(const std::string& label) {
+  return is_missing_value(label) ? in_quotes(label) : csv_field(label);
+}
+
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
 
 bool can_hold(std::string_view format, const std::vector<std::string>& labels) {
   if (format == "mtx") return false;
   return std::ranges::all_of(labels, [&](const std::string& label) {
     // Other tools read no quotes in an edge list, and XML has no way to write most control characters.
-    if (format == "edges") return blank_separated_field(label) == label && csv_field(label) == label;
+    if (format == "edges") return blank_separated_field(label) == label && csv_end(label) == label;
     return !label.empty() && (format != "graphml" || std::ranges::none_of(label, is_control));
   });
 }
@@ -60,7 +67,7 @@ GraphWriter::GraphWriter(u32 vertex_count, const VertexTable& vertices, std::str
   for (Vertex vertex = 0; vertex < vertex_count; ++vertex) {
     labels_[vertex] = uses_labels ? vertices.labels[vertex] : std::to_string(vertex);
     if (uses_labels && format != "edges")
-      labels_[vertex] = format == "csv" ? csv_field(labels_[vertex]) : with_entities(labels_[vertex]);
+      labels_[vertex] = format == "csv" ? csv_end(labels_[vertex]) : with_entities(labels_[vertex]);
   }
   list_nodes(vertices);
 }

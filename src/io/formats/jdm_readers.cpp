@@ -64,9 +64,9 @@ class FullMatrix {
   std::map<std::pair<u64, u64>, JdmEntry> cells_;
 };
 
-Input read_dense(TextSource& source, u64 first_degree, bool doubles_diagonal) {
+Input read_dense(TextSource& source, const ReadOptions& options, u64 first_degree, bool doubles_diagonal) {
   FullMatrix matrix;
-  TableReader table(source);
+  TableReader table(source, options);
   u64 k = first_degree;
   for (Row row; table.next(row); ++k) {
     const std::string where = source.place();
@@ -78,9 +78,9 @@ Input read_dense(TextSource& source, u64 first_degree, bool doubles_diagonal) {
 
 }  // namespace
 
-Input read_jdm_lines(TextSource& source, const ReadOptions& /*options*/) {
+Input read_jdm_lines(TextSource& source, const ReadOptions& options) {
   std::vector<JdmEntry> entries;
-  TableReader table(source);
+  TableReader table(source, options);
   bool is_first = true;
   for (Row row; table.next(row); is_first = false) {
     const auto comment =
@@ -102,7 +102,8 @@ Input read_jdm_lines(TextSource& source, const ReadOptions& /*options*/) {
         JdmEntry{degree_of(row[0], where), degree_of(row[1], where), count_of(row[2], where)});
     entry.where = where;
     if (row.size() == 3) continue;
-    if (!is_utf8(row[3]) || !is_utf8(row[4])) source.fail_here("a colour is not UTF-8; save the file as UTF-8");
+    source.require_utf8(row[3]);
+    source.require_utf8(row[4]);
     entry.color_k = row[3];
     entry.color_l = row[4];
   }
@@ -139,10 +140,12 @@ Input read_networkx_jdm(TextSource& source, const ReadOptions& /*options*/) {
   return matrix.finish(true);
 }
 
-Input read_igraph_jdm(TextSource& source, const ReadOptions& /*options*/) { return read_dense(source, 1, false); }
+Input read_igraph_jdm(TextSource& source, const ReadOptions& options) {
+  return read_dense(source, options, 1, false);
+}
 
-Input read_graph_tool_jdm(TextSource& source, const ReadOptions& /*options*/) {
-  return read_dense(source, 0, true);
+Input read_graph_tool_jdm(TextSource& source, const ReadOptions& options) {
+  return read_dense(source, options, 0, true);
 }
 
 }  // namespace jdmix

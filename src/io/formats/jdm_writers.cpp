@@ -3,16 +3,17 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "io/text/table.hpp"
+#include "io/text/row_splitter.hpp"
 #include "jdmix/files.hpp"
+#include "support/fail.hpp"
 
 namespace jdmix {
 namespace {
 
-using Rows = std::map<u64, std::map<u64, u64>>;
+using Counts = std::map<u64, std::map<u64, u64>>;
 
-Rows both_triangles(const Jdm& jdm, bool doubles_diagonal) {
-  Rows rows;
+Counts both_triangles(const Jdm& jdm, bool doubles_diagonal) {
+  Counts rows;
   for (const JdmEntry& entry : jdm.entries()) {
     rows[entry.k][entry.l] = rows[entry.l][entry.k] =
         entry.count * (doubles_diagonal && entry.k == entry.l ? 2 : 1);
@@ -20,7 +21,7 @@ Rows both_triangles(const Jdm& jdm, bool doubles_diagonal) {
   return rows;
 }
 
-void write_dense(std::ostream& out, Rows rows, u64 first_degree) {
+void write_dense(std::ostream& out, Counts rows, u64 first_degree) {
   constexpr u64 kLargestDenseDegree = 30'000;
   const u64 last = rows.empty() ? 0 : rows.rbegin()->first;
   if (last > kLargestDenseDegree) {
@@ -55,7 +56,7 @@ void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format) {
   }
   if (format == "jdm") return write_lines(out, jdm);
   if (!jdm.color_names().empty()) fail("the format {} cannot hold colours; use the format jdm", format);
-  const Rows rows = both_triangles(jdm, format != "jdm-igraph");
+  const Counts rows = both_triangles(jdm, format != "jdm-igraph");
   if (format != "jdm-networkx") return write_dense(out, rows, format == "jdm-igraph" ? 1 : 0);
   auto json = nlohmann::json::object();
   for (const auto& [k, row] : rows) {

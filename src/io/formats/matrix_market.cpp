@@ -1,61 +1,91 @@
-// Matrix Market coordinate files. Network Repository's have one % in their banner, or no banner at all.
+// Matrix Market files. Network Repository's have one % in their banner, or no banner at all.
 #include "io/formats/graph_builder.hpp"
 #include "io/formats/readers.hpp"
 #include "io/text/words.hpp"
 
 namespace jdmix {
+namespace {
 
-Input read_matrix_market(TextSource& source, const ReadOptions& /*options*/) {
-  GraphBuilder builder(source);
-  std::string_view line;
-  const auto next_data_line = [&] {
-    while (source.next_line(line)) {
-      line = trim(line);
-      if (!line.empty() && line.front() != '%') return true;
-      const std::string banner = lowercase(line.substr(0, 200));
-      if (banner.find("matrixmarket") > 3) continue;
-      if (banner.find(" array") != std::string::npos) {
-        source.fail_here("this is a dense array; save the matrix in the coordinate form of Matrix Market");
-      }
-      if (banner.find(" general") != std::string::npos) builder.ignore(kDirections);
+class MatrixMarketReader {
+ public:
+  explicit MatrixMarketReader(TextSource& source) : source_(source), builder_(source) {}
+
+  Input read() {
+    if (!next_data_line()) fail("{} has no line with the size of the matrix", source_.name());
+    rows_ = builder_.declared_vertices(take_word(line_));
+    columns_ = builder_.declared_vertices(take_word(line_));
+    const bool is_dense = banner_has(" array");
+    if (trim(line_).empty() && !is_dense)
+      source_.fail_here("the size line needs three numbers; if there is none, say --input-format csv");
+    const u64 entries = is_dense ? dense_entries() : builder_.declared_edges(take_word(line_));
+
+    u64 seen = 0;
+    for (Edge place{first_stored_row(0), 0}; next_data_line(); ++seen) {
+      if (seen == entries) source_.fail_here("the size line promises {} entries, and this is one more", entries);
+      if (!is_dense) place.u = builder_.vertex_from_one(take_word(line_), rows_);
+      if (!is_dense) place.v = builder_.vertex_from_one(take_word(line_), columns_);
+      add(place, is_dense);
+      if (is_dense && ++place.u == rows_) place = {first_stored_row(place.v + 1), place.v + 1};
+    }
+    if (seen < entries)
+      fail("{} is cut short: its size line promises {} entries, and it has {}", source_.name(), entries, seen);
+    if (has_weights_) builder_.ignore(kWeights);
+    // The rows and the columns of a matrix that is not square are the two sides of a bipartite graph.
+    if (rows_ != columns_) return builder_.finish_two_sides(rows_, columns_, {}, {});
+    if (banner_has(" general")) builder_.ignore(kDirections);
+    return builder_.finish(rows_, labels_from_one(rows_));
+  }
+
+ private:
+  bool next_data_line() {
+    while (source_.next_line(line_)) {
+      line_ = trim(line_);
+      if (!line_.empty() && line_.front() != '%') return true;
+      if (const std::string start = lowercase(line_.substr(0, 200));
+          banner_.empty() && start.find("matrixmarket") <= 3)
+        banner_ = start;
     }
     return false;
-  };
+  }
 
-  if (!next_data_line()) fail("{} has no line with the size of the matrix", source.name());
-  const u32 rows = builder.declared_vertices(take_word(line));
-  const u32 columns = builder.declared_vertices(take_word(line));
-  if (trim(line).empty())
-    source.fail_here("the size line needs three numbers; if there is none, say --input-format edges");
-  const u64 entries = builder.declared_edges(take_word(line));
-  // The rows and the columns of a matrix that is not square are the two sides of a bipartite graph.
-  const u32 first_column = rows == columns ? 0 : rows;
+  [[nodiscard]] bool banner_has(std::string_view word) const { return banner_.find(word) != std::string::npos; }
 
-  u64 seen = 0;
-  bool has_weights = false;
-  for (; next_data_line(); ++seen) {
-    if (seen == entries) source.fail_here("the size line promises {} entries, and this is one more", entries);
-    const u32 row = builder.vertex_from_one(take_word(line), rows);
-    const u32 column = builder.vertex_from_one(take_word(line), columns);
-    const std::string_view value = take_word(line);
-    has_weights = has_weights || (!value.empty() && value != "1");
-    if (value.empty() || !trim(line).empty() || real_number(value) != 0.0) {
-      builder.add_edge(row, first_column + column);
-    } else {
-      builder.ignore("entries of zero");
+  /// A dense array is stored column by column, and a symmetric one only from its diagonal down.
+  [[nodiscard]] u32 first_stored_row(u32 column) const {
+    return banner_has(" general") ? 0 : column + (banner_has("skew") ? 1 : 0);
+  }
+
+  [[nodiscard]] u64 dense_entries() const {
+    if (banner_has(" general")) return u64{rows_} * columns_;
+    if (rows_ != columns_) source_.fail_here("a symmetric matrix must be square");
+    return u64{rows_} * (rows_ + 1) / 2 - (banner_has("skew") ? rows_ : 0);
+  }
+
+  void add(Edge place, bool is_dense) {
+    const std::string_view value = take_word(line_);
+    const std::string_view imaginary_part = take_word(line_);
+    if (is_dense && !real_number(value)) source_.fail_here("{} is not a number", excerpt(value));
+    if (is_zero(value) && (imaginary_part.empty() || is_zero(imaginary_part))) {
+      if (!is_dense) builder_.ignore("entries of zero");
+      return;
     }
+    has_weights_ = has_weights_ || (!value.empty() && value != "1" && real_number(value) != 1.0);
+    builder_.add_edge(place.u, place.v + (rows_ == columns_ ? 0 : rows_));
   }
-  if (seen < entries)
-    fail("{} is cut short: its size line promises {} entries, and it has {}", source.name(), entries, seen);
-  if (has_weights) builder.ignore(kWeights);
 
-  std::vector<std::string> labels = labels_from_one(rows);
-  if (rows != columns) {
-    for (std::string& label : labels) label.insert(0, "row ");
-    for (const std::string& number : labels_from_one(columns)) labels.push_back("column " + number);
-  }
-  const usize count = labels.size();
-  return builder.finish(count, std::move(labels));
+  TextSource& source_;
+  GraphBuilder builder_;
+  std::string banner_;
+  std::string_view line_;
+  u32 rows_ = 0;
+  u32 columns_ = 0;
+  bool has_weights_ = false;
+};
+
+}  // namespace
+
+Input read_matrix_market(TextSource& source, const ReadOptions& /*options*/) {
+  return MatrixMarketReader(source).read();
 }
 
 }  // namespace jdmix

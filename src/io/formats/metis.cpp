@@ -21,14 +21,15 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   const u64 edges = builder.declared_edges(take_word(line));
   const std::string_view flags = take_word(line);
   if (flags.size() > 3 || flags.find_first_not_of("01") != std::string_view::npos) {
-    source.fail_here("{} is no METIS format code; if this is an edge list, say --input-format edges",
+    source.fail_here("{} is no METIS format code; if this is an edge list, say --input-format csv",
                      excerpt(flags));
   }
   const auto has_flag = [&](usize from_right) {
     return flags.size() > from_right && flags[flags.size() - 1 - from_right] == '1';
   };
   const bool has_edge_weights = has_flag(0);
-  const u64 vertex_weights = has_flag(1) ? whole_number(take_word(line)).value_or(1) : 0;
+  // METIS takes 0 weights for each vertex as 1.
+  const u64 vertex_weights = has_flag(1) ? std::max<u64>(whole_number(take_word(line)).value_or(1), 1) : 0;
   const u64 leading_words = vertex_weights + (has_flag(2) ? 1 : 0);
   if (has_edge_weights) builder.ignore(kWeights);
 
@@ -40,7 +41,7 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
       if (!trim(line).empty()) {
         source.fail_here(
             "the METIS header promises {} vertices, and this is one more; if this is an edge list, say "
-            "--input-format edges",
+            "--input-format csv",
             vertices);
       }
       --vertex;

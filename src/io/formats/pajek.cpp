@@ -22,17 +22,21 @@ class PajekReader {
         read_line(line);
       }
     }
-    if (!has_vertices_) fail("{} has no *Vertices line", source_.name());
+    if (!has_vertices_) fail("{} has no *Vertices line of a network", source_.name());
+    require_whole_matrix();
+    if (first_mode_ < count_) builder_.left_vertices = first_mode_;
     return builder_.finish_with_names(labels_from_one(count_), std::move(names_));
   }
 
  private:
   void open_section(std::string_view line) {
+    require_whole_matrix();
     const std::string keyword = lowercase(take_word(line));
+    const bool awaits_own_vertices = std::exchange(awaits_own_vertices_, false);
     is_directed_ = keyword.starts_with("*arcs");
     if (keyword == "*vertices") {
       // Partitions and vectors have a *Vertices line of their own.
-      if (section_ == Section::kOther) return;
+      if (awaits_own_vertices) return;
       if (has_vertices_) source_.fail_here("a second network starts here; keep one network in the file");
       has_vertices_ = true;
       count_ = builder_.declared_vertices(take_word(line));
@@ -45,9 +49,31 @@ class PajekReader {
     } else if (keyword == "*matrix") {
       section_ = Section::kMatrix;
       matrix_cell_ = 0;
+    } else if (keyword == "*network") {
+      section_ = Section::kNone;
+    } else if (is_among(keyword, "*partition *vector *permutation *cluster *hierarchy *description")) {
+      section_ = Section::kOther;
+      awaits_own_vertices_ = keyword != "*description";
     } else {
-      section_ = keyword == "*network" || !has_vertices_ ? Section::kNone : Section::kOther;
+      source_.fail_here(
+          "{} is no section of Pajek; edges stand under *Edges, *Arcs, *Edgeslist, *Arcslist or *Matrix",
+          excerpt(keyword));
     }
+  }
+
+  /// The matrix of a two-mode network has the first mode as its rows, and the second as its columns.
+  [[nodiscard]] u64 matrix_columns() const { return count_ - first_mode_; }
+  [[nodiscard]] u64 matrix_cells() const { return (first_mode_ > 0 ? first_mode_ : count_) * matrix_columns(); }
+
+  void require_whole_matrix() const {
+    if (section_ == Section::kMatrix && matrix_cell_ < matrix_cells())
+      source_.fail_here("the matrix is cut short: it has {} of its {} cells", matrix_cell_, matrix_cells());
+  }
+
+  /// Lists may negate a number.
+  [[nodiscard]] u32 vertex_of(std::string_view word) const {
+    return builder_.vertex_from_one(word.substr(section_ == Section::kEdgeLists && word.starts_with('-') ? 1 : 0),
+                                    count_);
   }
 
   void read_line(std::string_view line) {
@@ -55,16 +81,16 @@ class PajekReader {
     if (section_ == Section::kNone)
       source_.fail_here("{} stands outside any *Vertices or *Edges section", excerpt(line));
     if (section_ == Section::kMatrix) return read_matrix_cells(line);
-    const u32 vertex = builder_.vertex_from_one(take_word(line), count_);
+    const u32 vertex = vertex_of(take_word(line));
     if (section_ == Section::kVertices) return read_name(vertex, trim(line));
     if (is_directed_ && !std::exchange(saw_arcs_, true)) builder_.ignore(kDirections);
     if (section_ == Section::kEdges) {
-      builder_.add_edge(vertex, builder_.vertex_from_one(take_word(line), count_));
+      builder_.add_edge(vertex, vertex_of(take_word(line)));
       if (!trim(line).empty() && !std::exchange(saw_weights_, true)) builder_.ignore(kWeights);
       return;
     }
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
-      builder_.add_edge(vertex, builder_.vertex_from_one(word, count_));
+      builder_.add_edge(vertex, vertex_of(word));
     }
   }
 
@@ -77,18 +103,16 @@ class PajekReader {
     } else {
       name = take_word(rest);
     }
-    if (!is_utf8(name)) source_.fail_here("the name {} is not UTF-8; save the file as UTF-8", excerpt(name));
+    source_.require_utf8(name);
     names_.resize(count_);
     names_[vertex] = std::move(name);
   }
 
-  /// The matrix of a two-mode network has the first mode as its rows, and the second as its columns.
   void read_matrix_cells(std::string_view line) {
-    const u64 rows = first_mode_ > 0 ? first_mode_ : count_;
-    const u64 columns = count_ - first_mode_;
+    const u64 columns = matrix_columns();
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line), ++matrix_cell_) {
       const auto value = real_number(word);
-      if (!value || matrix_cell_ >= rows * columns)
+      if (!value || matrix_cell_ >= matrix_cells())
         source_.fail_here("{} does not belong in the matrix", excerpt(word));
       if (*value == 0) continue;
       if (*value != 1) builder_.ignore(kWeights);
@@ -105,6 +129,7 @@ class PajekReader {
   u32 first_mode_ = 0;
   u64 matrix_cell_ = 0;
   bool has_vertices_ = false;
+  bool awaits_own_vertices_ = false;
   bool is_directed_ = false;
   bool saw_arcs_ = false;
   bool saw_weights_ = false;

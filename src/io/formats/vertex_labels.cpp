@@ -76,7 +76,9 @@ void VertexLabels::respell_whole_numbers(std::vector<TokenEdge>& records) {
   names_ = {};
 }
 
-Input VertexLabels::finish(std::vector<TokenEdge> records, GraphBuilder& builder) {
+NumberedEdges VertexLabels::finish(std::vector<TokenEdge> records) {
+  const usize edge_count = records.size();
+  records.insert(records.end(), kept_.begin(), kept_.end());
   respell_whole_numbers(records);
   require_memory(records.size() * (sizeof(Edge) + sizeof(TokenEdge)), "numbering the vertices");
   const NumberIndex index(records);
@@ -91,8 +93,10 @@ Input VertexLabels::finish(std::vector<TokenEdge> records, GraphBuilder& builder
   const auto vertex_of = [&](Token token) {
     return is_name(token) ? vertex_of_name[token ^ kNameBit] : index.place_of(token);
   };
-  builder.edges.reserve(records.size());
-  for (const TokenEdge& record : records) builder.edges.push_back({vertex_of(record.u), vertex_of(record.v)});
+  std::vector<Edge> edges;
+  edges.reserve(edge_count);
+  for (const TokenEdge& record : std::span(records).first(edge_count))
+    edges.push_back({vertex_of(record.u), vertex_of(record.v)});
   std::vector<TokenEdge>().swap(records);
 
   std::vector<std::string> labels;
@@ -102,7 +106,7 @@ Input VertexLabels::finish(std::vector<TokenEdge> records, GraphBuilder& builder
     for (const u64 number : index.numbers) labels.push_back(std::to_string(number));
     for (const u32 name : sorted_names) labels.push_back(names_[name]);
   }
-  return builder.finish(number_count + names_.size(), std::move(labels));
+  return {std::move(edges), std::move(labels), number_count + names_.size()};
 }
 
 }  // namespace jdmix

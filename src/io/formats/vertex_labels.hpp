@@ -5,6 +5,17 @@
 
 namespace jdmix {
 
+/// Edges between vertex indices, with their loops and repeats, in the order of the file.
+struct NumberedEdges {
+  [[nodiscard]] std::string label(Vertex vertex) const {
+    return labels.empty() ? std::to_string(vertex) : labels[vertex];
+  }
+
+  std::vector<Edge> edges;
+  std::vector<std::string> labels;  ///< Empty if the indices are the labels.
+  usize vertex_count = 0;
+};
+
 /// Turns the labels of an edge list into vertex indices. Numbers come first, ascending, and then names, sorted, so
 /// the order of the rows does not matter. Memory does not grow with the size of a number.
 class VertexLabels {
@@ -23,8 +34,12 @@ class VertexLabels {
   [[nodiscard]] usize name_count() const { return names_.size(); }
   static bool is_name(Token token) { return (token & kNameBit) != 0; }
 
-  /// Fills the builder's edges, and returns the graph.
-  Input finish(std::vector<TokenEdge> records, GraphBuilder& builder);
+  /// Makes a label a vertex, even if no edge has it.
+  void keep(Token token, const TextSource& source) {
+    if (kept_.empty() || kept_.back().u != token) append_record(kept_, {token, token}, source);
+  }
+
+  NumberedEdges finish(std::vector<TokenEdge> records);
 
  private:
   static constexpr Token kNameBit = u64{1} << 63;
@@ -32,6 +47,7 @@ class VertexLabels {
   void respell_whole_numbers(std::vector<TokenEdge>& records);
 
   NameTable names_;
+  std::vector<TokenEdge> kept_;
 };
 
 }  // namespace jdmix

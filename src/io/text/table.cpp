@@ -1,9 +1,12 @@
 #include "io/text/table.hpp"
 
-#include <algorithm>
-#include <array>
-#include <boost/algorithm/string/replace.hpp>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <set>
+
+#include "io/text/column_names.hpp"
+#include "io/text/separator.hpp"
 #include "io/text/words.hpp"
 
 namespace jdmix {
@@ -11,180 +14,203 @@ namespace {
 
 constexpr usize kPreviewBytes = usize{1} << 16;
 constexpr usize kPreviewRows = 400;
-constexpr usize kMostFields = usize{1} << 20;
+constexpr usize kFewestPreviewRows = 8;
 
-/// A spreadsheet's error values start with # too, but stand for data that is missing.
-bool starts_comment(std::string_view line) {
-  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
-  constexpr std::array kErrors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
-  return std::ranges::none_of(kErrors, [&](const char* error) { return line.starts_with(error); });
+/// The lines of a text that has been peeked at.
+struct PeekedLines {
+  bool next_line(std::string_view& line) {
+    if (text.empty()) return false;
+    const auto length = static_cast<usize>(
+        std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }) - text.begin());
+    line = text.substr(0, length);
+    text.remove_prefix(std::min(length + (text.substr(length, 2) == "\r\n" ? 2 : 1), text.size()));
+    return true;
+  }
+
+  std::string_view text;
+};
+
+/// The first lines that are neither blank nor comments.
+std::vector<std::string_view> first_lines(PeekedLines peeked, bool has_comments) {
+  std::vector<std::string_view> lines;
+  for (std::string_view line; lines.size() < kPreviewRows && peeked.next_line(line);) {
+    const bool is_blank_row = line.find_first_not_of(" \t,;") == std::string_view::npos;
+    if (!is_blank_row && (!has_comments || !starts_comment(trim(line)))) lines.push_back(line);
+  }
+  return lines;
 }
 
-/// True for text that a spreadsheet would run, however many apostrophes already shield it.
-bool looks_like_formula(std::string_view text) {
-  const usize first = text.find_first_not_of('\'');
-  return first != std::string_view::npos &&
-         std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
-}
-
-std::string in_quotes(std::string_view text) {
-  return '"' + boost::replace_all_copy(std::string(text), "\"", "\"\"") + '"';
-}
-
-/// The first whole lines that are neither blank nor comments.
-std::vector<std::string_view> first_lines(TextSource& source, bool& is_whole) {
+/// Whole lines from the start of the source, enough of them to judge the table by.
+std::string_view peek_lines(TextSource& source, bool has_comments, bool& is_whole) {
   for (usize bytes = kPreviewBytes;; bytes *= 4) {
     std::string_view text = source.peek(bytes);
     is_whole = text.size() < bytes;
     if (!is_whole) text = text.substr(0, text.find_last_of("\r\n") + 1);
-    std::vector<std::string_view> lines;
-    while (!text.empty() && lines.size() < kPreviewRows) {
-      const usize length = std::min(text.find_first_of("\r\n"), text.size());
-      const std::string_view line = text.substr(0, length);
-      if (!trim(line).empty() && !starts_comment(trim(line))) lines.push_back(line);
-      text.remove_prefix(std::min(length + 1, text.size()));
+    if (is_whole || bytes >= source.limits().line_bytes ||
+        first_lines({text}, has_comments).size() >= kFewestPreviewRows) {
+      return text;
     }
-    const bool is_enough = is_whole || lines.size() >= 4 || bytes > source.limits().line_bytes / 4;
-    is_whole = is_whole && text.empty();
-    if (is_enough) return lines;
   }
 }
 
-/// The separator that gives most lines at least two fields. Blanks come last, since names have them too, unless
-/// they clearly do the job: between two numbers, or before a weight with a decimal comma.
-char choose_separator(const std::vector<std::string_view>& lines) {
-  Row row;
-  const auto lines_where = [&](char separator, const auto& holds) {
-    RowSplitter splitter(separator);
-    return static_cast<usize>(
-        std::ranges::count_if(lines, [&](auto line) { return splitter.split(line, row) && holds(line); }));
-  };
-  const usize clearly_blank = lines_where(' ', [&](std::string_view line) {
-    if (row.size() < 2) return false;
-    const bool has_decimal_comma = row.size() > 2 && real_number(row.back()) &&
-                                   line.find('\t') == std::string_view::npos &&
-                                   row[0].find_first_of(",;") == std::string_view::npos &&
-                                   row[1].find_first_of(",;") == std::string_view::npos;
-    return (whole_number(row[0]) && whole_number(row[1])) || has_decimal_comma;
-  });
-  const usize tabbed = lines_where('\t', [&](std::string_view) { return row.size() >= 2; });
-  if (2 * clearly_blank > lines.size() && tabbed < lines.size()) return ' ';
-  char best = ' ';
-  usize most = (lines.size() - (lines.empty() ? 0 : 1)) / 2;
-  for (const char separator : {'\t', ';', ',', '|'}) {
-    if (const usize count = lines_where(separator, [&](std::string_view) { return row.size() >= 2; });
-        count > most) {
-      best = separator;
-      most = count;
-    }
-  }
-  return best;
+/// Excel's way to name the separator is a first line such as "sep=;".
+std::optional<char> take_separator_line(TextSource& source) {
+  std::string_view line;
+  if (!PeekedLines{source.peek(6).substr(0, 6)}.next_line(line) || line.size() != 5 || !line.starts_with("sep="))
+    return std::nullopt;
+  const char separator = line.back();
+  source.next_line(line);
+  return separator;
+}
+
+std::string shown_row(const OwnedRow& row) {
+  constexpr usize kMostShown = 8;
+  std::string text = " ";
+  for (usize column = 0; column < std::min(row.size(), kMostShown); ++column) text += " " + excerpt(row[column]);
+  return row.size() > kMostShown ? fmt::format("{} and {} more\n", text, row.size() - kMostShown) : text + "\n";
 }
 
 }  // namespace
 
-bool RowSplitter::take_quoted(std::string_view& rest, std::string_view& field) {
-  const usize begin = unquoted_.size();
-  for (usize at = 1; at < rest.size(); ++at) {
-    if (rest[at] == '"' && rest.substr(++at, 1) != "\"") {
-      rest.remove_prefix(at);
-      field = std::string_view(unquoted_).substr(begin);
-      return true;
-    }
-    unquoted_ += rest[at];
-  }
-  return false;
-}
-
-bool RowSplitter::split(std::string_view line, Row& row) {
-  row.clear();
-  unquoted_.clear();
-  unquoted_.reserve(line.size());  // Fields point into it, so it must not move.
-  const bool by_blanks = separator_ == ' ';
-  const auto ends_field = [&](char letter) { return by_blanks ? is_blank(letter) : letter == separator_; };
-  while (row.size() < kMostFields) {
-    while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != separator_))
-      line.remove_prefix(1);
-    if (line.empty()) break;
-    if (row.size() >= 2 && (line.front() == '{' || (by_blanks && line.front() == '#'))) {
-      saw_attributes_ = saw_attributes_ || (line.front() == '{' && !line.starts_with("{}"));
-      break;
-    }
-    const std::string_view whole = line;
-    std::string_view field;
-    const bool is_quoted = line.front() == '"';
-    if (is_quoted && !take_quoted(line, field)) return false;
-    usize length = 0;
-    while (length < line.size() && !ends_field(line[length])) ++length;
-    // Text after a closing quote shows that the quotes were part of the name.
-    if (!is_quoted || !trim(line.substr(0, length)).empty())
-      field = trim(whole.substr(0, whole.size() - line.size() + length));
-    if (!by_blanks && field.starts_with('\'') && looks_like_formula(field)) field.remove_prefix(1);
-    row.push_back(field);
-    line.remove_prefix(std::min(length + 1, line.size()));
-  }
-  while (!row.empty() && row.back().empty()) row.pop_back();
-  return true;
-}
-
-TableReader::TableReader(TextSource& source) : source_(source), splitter_(' ') {
-  std::vector<std::string_view> lines = first_lines(source, preview_is_whole_);
-  if (!lines.empty() && lines.front().size() == 5 && lines.front().starts_with("sep=")) {
-    splitter_ = RowSplitter(lines.front().back());
-    lines.erase(lines.begin());
-  } else {
-    splitter_ = RowSplitter(choose_separator(lines));
-  }
-  Row row;
-  for (const std::string_view line : lines) {
-    if (splitter_.split(line, row) && !row.empty()) preview_.emplace_back(row.begin(), row.end());
-  }
+TableReader::TableReader(TextSource& source, const ReadOptions& options)
+    : source_(source),
+      splitter_(kBlanks),
+      has_comments_(options.comments.value_or(true)),
+      doubts_comments_(!options.comments) {
+  std::optional<char> given = take_separator_line(source);
+  if (!options.separator.empty()) given = parse_separator(options.separator);
+  const std::string_view text = peek_lines(source, has_comments_, preview_is_whole_);
+  const std::vector<char> separators =
+      given ? std::vector{*given}
+            : possible_separators(first_lines({text}, has_comments_),
+                                  options.format == "csv" ? ".csv" : source.suffix());
+  splitter_ = RowSplitter(separators.front());
+  if (doubts_comments_ && !by_blanks()) find_marks_of_names(text);
+  read_preview(text);
+  if (separators.size() == 1) return;
+  std::vector<std::string> choices;
+  for (const char separator : separators) choices.push_back("--separator " + separator_name(separator));
+  refuse("its lines can be split in several ways", fmt::format("Say {}", fmt::join(choices, " or ")));
 }
 
 TableReader::TableReader(TextSource& source, char separator)
-    : source_(source), splitter_(separator), has_comments_(false) {}
+    : source_(source), splitter_(separator, false), has_comments_(false) {}
 
-bool TableReader::is_comment(std::string_view line) {
-  line = trim(line);
-  if (source_.line_number() == 1 && line.size() == 5 && line.starts_with("sep=")) return true;
-  if (!starts_comment(line)) return false;
-  if (line.size() > 1 && !is_blank(line[1]) && !skipped_tight_comment(line.front())) tight_marks_ += line.front();
-  return true;
-}
-
-bool TableReader::next(Row& row) {
-  for (std::string_view line; source_.next_line(line);) {
-    if (has_comments_ && is_comment(line)) continue;
+/// Returns false at the end. `joined_` is then empty unless a quote is still open.
+template <class Lines, class OnComment>
+bool TableReader::next_of(Lines& lines, Row& row, const OnComment& on_comment) {
+  for (std::string_view line; lines.next_line(line);) {
+    // No mark of a comment comes after '/' in ASCII, so most lines need one comparison.
+    if (!line.empty() && line.front() <= '/' && has_comments_ && is_comment(trim(line))) {
+      on_comment(trim(line));
+      continue;
+    }
     if (!splitter_.split(line, row)) {
       // A quoted field may hold line breaks.
-      const std::string opened_at = source_.place();
       constexpr u32 kMostLines = 100;
       joined_ = line;
-      for (u32 lines = 0; !splitter_.split(joined_, row); ++lines) {
-        if (lines == kMostLines || joined_.size() > source_.limits().line_bytes || !source_.next_line(line)) {
-          fail("{}: a quote is never closed", opened_at);
-        }
+      for (u32 count = 0; !splitter_.split(joined_, row); ++count) {
+        if (count == kMostLines || joined_.size() > source_.limits().line_bytes || !lines.next_line(line))
+          return false;
         joined_.append("\n").append(line);
       }
     }
     if (!row.empty()) return true;
   }
+  joined_.clear();
   return false;
 }
 
-std::string csv_field(std::string_view label) {
-  const bool is_negative_number = label.starts_with('-') && plain_number(label.substr(1));
-  const std::string text =
-      std::string(looks_like_formula(label) && !is_negative_number ? 1 : 0, '\'').append(label);
-  const bool needs_quotes = text.find_first_of(",;|\t\"\r\n") != std::string::npos || trim(text) != text ||
-                            starts_comment(text) || text.starts_with('{');
-  return needs_quotes ? in_quotes(text) : text;
+/// A line that starts with "#rain" is a row if "#rain" is a later field of some line. So are all with that mark.
+void TableReader::find_marks_of_names(std::string_view text) {
+  std::set<std::string> firsts;
+  std::set<std::string> others;
+  Row row;
+  for (const std::string_view line : first_lines({text}, false)) {
+    if (line.find_first_of("#%") == std::string_view::npos || !splitter_.split(line, row)) continue;
+    for (usize column = 0; column < row.size(); ++column) {
+      const std::string_view name = row[column];
+      if (name.size() > 1 && starts_comment(name) && is_letter_or_digit(name[1]))
+        (column == 0 ? firsts : others).emplace(name);
+    }
+  }
+  for (const std::string& name : firsts) {
+    if (others.contains(name) && marks_of_names_.find(name[0]) == std::string::npos) marks_of_names_ += name[0];
+  }
 }
 
-std::string blank_separated_field(std::string_view label) {
-  const bool needs_quotes =
-      label.empty() || label.find_first_of(" ,;|\t\"\r\n#{") != std::string_view::npos || starts_comment(label);
-  return needs_quotes ? in_quotes(label) : std::string(label);
+bool TableReader::is_comment(std::string_view line) const {
+  return starts_comment(line) &&
+         (line.size() == 1 || is_blank(line[1]) || marks_of_names_.find(line[0]) == std::string::npos);
+}
+
+void TableReader::read_preview(std::string_view text) {
+  PeekedLines lines{text};
+  std::string_view top_comment;
+  const auto on_comment = [&](std::string_view line) { top_comment = preview_.empty() ? line : top_comment; };
+  Row row;
+  for (usize fields = 0; next_of(lines, row, on_comment); fields += row.size()) {
+    if (preview_.size() == kPreviewRows || fields > kMostFields) {
+      preview_is_whole_ = false;
+      break;
+    }
+    preview_.emplace_back(row.begin(), row.end());
+  }
+  top_comment.remove_prefix(std::min(top_comment.find_first_not_of("#%/"), top_comment.size()));
+  if (splitter_.split(top_comment, row)) last_top_comment_.assign(row.begin(), row.end());
+  top_comment_names_ends_ = named_ends(last_top_comment_).has_value();
+}
+
+void TableReader::note_comment(std::string_view line) {
+  constexpr usize kMostKept = 256;
+  const usize mark_length = line.starts_with("//") ? 2 : 1;
+  if (!doubts_comments_ || line.size() == mark_length || line[mark_length] == ' ') return;
+  Row row;
+  splitter_.split(line, row);
+  const auto is_alike = [&](const DoubtfulComment& known) {
+    return known.width == row.size() && known.is_above_rows != saw_row_;
+  };
+  if (row.size() < 2 || doubtful_comments_.size() == kMostKept ||
+      std::ranges::any_of(doubtful_comments_, is_alike))
+    return;
+  const bool is_header = !saw_row_ && row.size() == last_top_comment_.size() && row[1] == last_top_comment_[1] &&
+                         top_comment_names_ends_;
+  if (!is_header)
+    doubtful_comments_.push_back(
+        {std::string(row[0]), std::string(row[1]), row.size(), source_.line_number(), !saw_row_});
+}
+
+bool TableReader::next(Row& row) {
+  if (!next_of(source_, row, [this](std::string_view line) { note_comment(line); })) {
+    if (joined_.empty()) return false;
+    source_.set_line_number(source_.line_number() - static_cast<u64>(std::ranges::count(joined_, '\n')));
+    source_.fail_here("a quote is never closed");
+  }
+  if (row.size() > kMostFields) source_.fail_here("the row has more fields than the limit of {}", kMostFields);
+  saw_row_ = true;
+  return true;
+}
+
+void TableReader::skip(usize rows) {
+  for (Row row; rows > 0 && next(row);) --rows;
+}
+
+void TableReader::refuse(std::string_view problem, std::string_view advice) const {
+  constexpr usize kRowsShown = 4;
+  std::string rows;
+  for (const OwnedRow& row : preview().first(std::min(preview_.size(), kRowsShown))) rows += shown_row(row);
+  if (!rows.empty())
+    rows.insert(0, fmt::format("Its first rows, split at each {}:\n", separator_name(splitter_.separator())));
+  fail("{}{} {}.\n{}{}", source_.name(), problem.starts_with("line ") ? "," : ":", problem, rows, advice);
+}
+
+void TableReader::refuse_comment(const DoubtfulComment& comment) const {
+  refuse(fmt::format("line {}: {} could start a comment or a row", comment.line, excerpt(comment.first)),
+         "Say --comments no if such lines are rows, or --comments yes to skip them");
+}
+
+void TableReader::refuse_row(std::string_view problem, std::string_view advice) const {
+  refuse(fmt::format("line {}: {}", source_.line_number(), problem), advice);
 }
 
 }  // namespace jdmix

@@ -1,14 +1,13 @@
 #include "io/text/text_source.hpp"
 
-#include <unistd.h>
-#include <zlib.h>
+#include <iconv.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
+#include "io/text/words.hpp"
 #include "support/machine.hpp"
 
 namespace jdmix {
@@ -16,36 +15,41 @@ namespace {
 
 using namespace std::string_view_literals;
 constexpr usize kPieceBytes = usize{128} << 10;
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-TextSource::TextSource(const std::filesystem::path& path, const ReadLimits& limits)
-    : name_(path == "-" ? "standard input" : path.string()), limits_(limits) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) fail("{} is a folder, not a file", name_);
-  gzFile file = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb");
-  if (file == nullptr) fail("cannot open {}: {}", name_, std::generic_category().message(errno));
-  file_.reset(file, gzclose);
-  refuse_other_than_text();
-  if (peek(3).starts_with("\xEF\xBB\xBF")) begin_ += 3;
+TextSource::TextSource(const std::filesystem::path& path, const ReadLimits& limits, std::string encoding)
+    : bytes_(path), limits_(limits), encoding_(std::move(encoding)) {
+  const std::string_view start = peek(4);
+  if (start.starts_with(kUtf8Mark)) {
+    begin_ += kUtf8Mark.size();
+    return;
+  }
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) encoding_ = "UTF-16";
+  if (start.starts_with("\xFF\xFE\0\0"sv) || start.starts_with("\0\0\xFE\xFF"sv)) encoding_ = "UTF-32";
+  if (encoding_.empty()) return;
+  iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    fail("there is no encoding {}; --encoding takes the names that iconv --list prints", excerpt(encoding_));
+  converter_.reset(converter, iconv_close);
+  unconverted_ = start;
+  total_bytes_ = end_ = 0;
 }
 
-void TextSource::refuse_other_than_text() {
-  const std::string_view start = peek(kPieceBytes / 2);
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-    fail("{} is UTF-16 text; save it as UTF-8", name_);
-  constexpr std::array kArchives{std::pair{"BZh91AY"sv, "a bzip2 file"},
-                                 std::pair{"\xFD"
-                                           "7zXZ"sv,
-                                           "an xz file"},
-                                 std::pair{"\x28\xB5\x2F\xFD"sv, "a zstd file"},
-                                 std::pair{"PK\x03\x04"sv, "a zip file or a spreadsheet"}};
-  for (const auto& [magic, kind] : kArchives) {
-    if (start.starts_with(magic))
-      fail("{} is {}; unpack it or save it as text, which may be gzipped", name_, kind);
-  }
-  if (start.find('\0') != std::string_view::npos) {
-    fail("{} holds zero bytes, so it is not UTF-8 text; if it is an archive, unpack it", name_);
+usize TextSource::convert(std::span<char> target) {
+  for (;;) {
+    char* from = unconverted_.data();
+    char* to = target.data();
+    usize left = unconverted_.size();
+    usize room = target.size();
+    const bool is_illegal = iconv(converter_.get(), &from, &left, &to, &room) == ~usize{0} && errno == EILSEQ;
+    unconverted_.erase(0, unconverted_.size() - left);
+    if (room < target.size()) return target.size() - room;
+    const usize count = is_illegal ? 0 : bytes_.read(target);
+    if (count == 0 && left > 0) fail("{} is not whole {} text; {}", name(), encoding_, kEncodingAdvice);
+    if (count == 0) return 0;
+    unconverted_.append(target.data(), count);
   }
 }
 
@@ -55,18 +59,19 @@ bool TextSource::read_more() {
     end_ -= std::exchange(begin_, 0);
   }
   if (buffer_.size() < end_ + kPieceBytes) buffer_.resize(end_ + kPieceBytes);
-  const int count = gzread(file_.get(), buffer_.data() + end_, kPieceBytes);
-  int status = Z_OK;
-  const char* reason = gzerror(file_.get(), &status);
-  if (status == Z_BUF_ERROR) fail("{} is cut short: its gzip stream has no end", name_);
-  if (status == Z_ERRNO) fail<MachineError>("cannot read {}", reason);
-  if (status != Z_OK) fail("damaged gzip data in {}", reason);
-  end_ += static_cast<usize>(count);
-  total_bytes_ += static_cast<u64>(count);
+  const std::span target(buffer_.data() + end_, kPieceBytes);
+  const usize count = converter_ ? convert(target) : bytes_.read(target);
+  end_ += count;
+  total_bytes_ += count;
   if (total_bytes_ > limits_.total_bytes) {
-    fail("{} is past the limit of {} of text", name_, format_bytes(static_cast<double>(limits_.total_bytes)));
+    fail("{} is past the limit of {} of text", name(), format_bytes(static_cast<double>(limits_.total_bytes)));
   }
   return count > 0;
+}
+
+void TextSource::require_utf8(std::string_view name) const {
+  if (!is_utf8(name) || name.find('\0') != std::string_view::npos)
+    fail_here("{} is not UTF-8 text; {}", excerpt(name), kEncodingAdvice);
 }
 
 std::string_view TextSource::peek(usize bytes) {

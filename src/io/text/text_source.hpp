@@ -6,19 +6,20 @@
 #include <string_view>
 #include <vector>
 
+#include "io/text/byte_source.hpp"
 #include "jdmix/files.hpp"
 #include "support/fail.hpp"
 #include "support/types.hpp"
 
-struct gzFile_s;
-
 namespace jdmix {
 
-/// UTF-8 text from a file that may be gzipped, a piece or a line at a time.
+inline constexpr const char* kEncodingAdvice = "name the file's encoding, as in --encoding windows-1252";
+
+/// UTF-8 text from a file that may be packed or in another encoding, a piece or a line at a time.
 class TextSource {
  public:
-  /// The path "-" is standard input.
-  TextSource(const std::filesystem::path& path, const ReadLimits& limits);
+  /// The path "-" is standard input. A byte-order mark overrides `encoding`, which is named as iconv names it.
+  TextSource(const std::filesystem::path& path, const ReadLimits& limits, std::string encoding = {});
 
   /// The unread text, or at least its first `bytes`, without consuming it.
   std::string_view peek(usize bytes);
@@ -27,25 +28,32 @@ class TextSource {
   /// Lines end with LF, CRLF or CR, which is left out. The view lasts until the next call.
   bool next_line(std::string_view& line);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return bytes_.name(); }
+  [[nodiscard]] const std::string& suffix() const { return bytes_.suffix(); }
+  [[nodiscard]] bool is_converted() const { return converter_ != nullptr; }
   [[nodiscard]] const ReadLimits& limits() const { return limits_; }
   [[nodiscard]] u64 line_number() const { return line_number_; }
   /// For a reader that counts the lines itself.
   void set_line_number(u64 number) { line_number_ = number; }
-  [[nodiscard]] std::string place() const { return fmt::format("{}, line {}", name_, line_number_); }
+  [[nodiscard]] std::string place() const { return fmt::format("{}, line {}", name(), line_number_); }
 
   template <class... Args>
   [[noreturn]] void fail_here(fmt::format_string<Args...> message, Args&&... args) const {
     fail("{}: {}", place(), fmt::format(message, std::forward<Args>(args)...));
   }
 
+  /// UTF-8 is read as it is, so each name is checked when a reader first keeps it.
+  void require_utf8(std::string_view name) const;
+
  private:
   bool read_more();
-  void refuse_other_than_text();
+  usize convert(std::span<char> target);
 
-  std::string name_;
+  ByteSource bytes_;
   ReadLimits limits_;
-  std::shared_ptr<gzFile_s> file_;
+  std::string encoding_;
+  std::shared_ptr<void> converter_;
+  std::string unconverted_;
   std::vector<char> buffer_;
   usize begin_ = 0;
   usize end_ = 0;

@@ -10,6 +10,24 @@
 namespace jdmix {
 namespace {
 
+/// The entities of ISO 8859-1, which GML prescribes, in the order of their code points.
+constexpr u32 kFirstLatinEntity = 0xA0;
+constexpr std::string_view kLatinEntities =
+    "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 sup3 acute "
+    "micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc Atilde Auml Aring "
+    "AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml "
+    "times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil "
+    "egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml divide oslash "
+    "ugrave uacute ucirc uuml yacute thorn yuml";
+
+/// The place of `word` among those of `list`.
+std::optional<u32> place_among(std::string_view word, std::string_view list) {
+  for (u32 place = 0; !list.empty(); ++place) {
+    if (take_word(list) == word) return place;
+  }
+  return std::nullopt;
+}
+
 /// The code point of a character entity's body, such as "amp" or "#38".
 std::optional<u32> entity_value(std::string_view body) {
   using Named = std::pair<std::string_view, u32>;
@@ -17,7 +35,10 @@ std::optional<u32> entity_value(std::string_view body) {
                                              Named{"quot", '"'}, Named{"apos", '\''}}) {
     if (body == name) return code;
   }
-  if (!body.starts_with('#')) return std::nullopt;
+  if (!body.starts_with('#')) {
+    const auto place = place_among(body, kLatinEntities);
+    return place ? std::optional(kFirstLatinEntity + *place) : std::nullopt;
+  }
   const bool is_hex = body.starts_with("#x") || body.starts_with("#X");
   body.remove_prefix(is_hex ? 2 : 1);
   u32 code = 0;
@@ -55,12 +76,22 @@ std::optional<u64> whole_number(std::string_view text) {
 
 std::optional<double> real_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  if (text.find_first_of("0123456789") == std::string_view::npos) return std::nullopt;  // "nan" may be a name.
-  std::string copy(text);
-  std::ranges::replace(copy, ',', '.');
+  if (std::ranges::none_of(text, is_digit)) return std::nullopt;  // "nan" may be a name.
   double value = 0;
-  const auto [end, error] = std::from_chars(copy.data(), copy.data() + copy.size(), value);
-  return error == std::errc() && end == copy.data() + copy.size() ? std::optional(value) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (end == text.data() + text.size()) return error == std::errc() ? std::optional(value) : std::nullopt;
+  if (*end != ',' || std::ranges::count(text, ',') > 1) return std::nullopt;
+  std::string with_point(text);
+  std::ranges::replace(with_point, ',', '.');
+  return real_number(with_point);
+}
+
+bool is_among(std::string_view word, std::string_view list) { return place_among(word, list).has_value(); }
+
+bool is_missing_value(std::string_view text) {
+  if (text.empty() || std::string_view("Nn<\\#").find(text.front()) == std::string_view::npos) return false;
+  return is_among(text,
+                  "NA N/A n/a NaN nan NULL null None <NA> \\N #N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL!");
 }
 
 std::string lowercase(std::string_view text) {

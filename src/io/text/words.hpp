@@ -11,6 +11,13 @@ namespace jdmix {
 
 inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+/// All that lies outside ASCII counts as a letter.
+inline bool is_letter_or_digit(char letter) {
+  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         static_cast<unsigned char>(letter) > 0x7F;
+}
+
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
@@ -45,9 +52,19 @@ std::optional<u64> whole_number(std::string_view text);
 /// With a point or a comma before the fraction.
 std::optional<double> real_number(std::string_view text);
 
+/// However it is spelled, such as "0.0" or "0.000e+00".
+inline bool is_zero(std::string_view text) {
+  return text == "0" || (!text.empty() && text.front() <= '0' && real_number(text) == 0.0);
+}
+
+/// Whether `word` is one of those in `list`, which blanks separate.
+bool is_among(std::string_view word, std::string_view list);
+/// Such as "NA": what R, pandas, databases and spreadsheets write where they have no value.
+bool is_missing_value(std::string_view text);
+
 std::string lowercase(std::string_view text);
 bool is_utf8(std::string_view text);
-/// Replaces "&amp;", "&#233;" and their like, as GML and Pajek files have them.
+/// Replaces "&amp;", "&eacute;", "&#233;" and their like, as GML and Pajek files have them.
 std::string decode_entities(std::string_view text);
 
 /// The start of a user's text, safe to show on a terminal.

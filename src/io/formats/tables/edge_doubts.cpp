@@ -1,0 +1,177 @@
+#include "io/formats/tables/edge_doubts.hpp"
+
+#include <unordered_set>
+
+#include "io/formats/tables/columns.hpp"
+
+namespace jdmix {
+namespace {
+
+class Doubts {
+ public:
+  Doubts(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns)
+      : list_(list),
+        edges_(list.edges),
+        table_(table),
+        columns_(columns),
+        body_(table.preview().subspan(columns.rows_before())) {}
+
+  /// A row of hashtags, or a comment?
+  void about_comments() const {
+    const auto [source, target] = columns_.ends;
+    if (!body_.empty() && !std::ranges::any_of(body_, [](const OwnedRow& row) { return is_word(row[0]); })) return;
+    for (const DoubtfulComment& comment : table_.doubtful_comments()) {
+      const usize least = table_.by_blanks() ? columns_.width : std::max(source, target) + 1;
+      // Above rows that blanks separate, any short remark would fit.
+      const auto is_like_a_row = [&] {
+        return !table_.by_blanks() || !comment.is_above_rows ||
+               std::ranges::any_of(list_.labels, [&](const std::string& label) {
+                 return label == comment.second || label.front() == comment.first.front();
+               });
+      };
+      if (comment.width >= least && comment.width <= std::max(columns_.width, widest(body_)) && is_like_a_row())
+        table_.refuse_comment(comment);
+    }
+  }
+
+  /// The first row was taken for an edge.
+  void about_first_row() const {
+    if (edges_.size() < 2 || body_[0].size() < 2) return;
+    const OwnedRow& first = body_[0];
+    const std::string shown =
+        excerpt(cell(first, columns_.ends.source)) + " and " + excerpt(cell(first, columns_.ends.target));
+    if (std::ranges::all_of(first, [](auto& text) { return !real_number(text); }) && first_edge_stands_alone())
+      table_.refuse(fmt::format("the first row, {}, could be a header or an edge", shown), kHeaderAdvice);
+    if (gives_sizes(first)) {
+      table_.refuse(fmt::format("the first row, {}, could be an edge or the numbers of vertices and edges", shown),
+                    "Say --header yes to skip it, or --header no");
+    }
+    if (first[0] == "0" && first[1] == "1" && (first.size() == 2 || first[2] == "2") && !table_.by_blanks() &&
+        is_out_of_order()) {
+      table_.refuse("the first row could be an edge, or the numbers that pandas gives to columns without names",
+                    kHeaderAdvice);
+    }
+  }
+
+  /// The first two columns were taken for the ends, and a third has whole numbers too.
+  void about_third_column() const {
+    const auto [source, target] = columns_.ends;
+    if (edges_.size() < 2 || !has_whole_numbers(body_, target + 1)) return;
+    const std::string_view name = cell(columns_.names, target + 1);
+    if (names_weights(name) || names_other_attribute(name)) return;
+    const std::vector<u8> places = places_of_vertices();
+    const auto count_at = [&](u8 place) { return count_where(places, place); };
+    if (count_at(kAsSource) == edges_.size() &&
+        (has_whole_numbers(body_, source) || has_whole_numbers(body_, target)))
+      ask_for_ends(table_, columns_, "no value of the first column repeats, so it could number the rows");
+
+    std::unordered_set<std::string> thirds;
+    for (const OwnedRow& row : body_) {
+      if (const auto number = whole_number(cell(row, target + 1))) thirds.insert(std::to_string(*number));
+    }
+    std::vector<u8> places_of_thirds;
+    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
+      if (thirds.contains(list_.label(vertex))) places_of_thirds.push_back(places[vertex]);
+    }
+    // The third column has the vertices of one end, while the other has few values, or values of its own.
+    for (const auto& [end, other] : {std::pair(kAsTarget, kAsSource), std::pair(kAsSource, kAsTarget)}) {
+      const bool other_is_odd = 4 * count_at(other) <= thirds.size() || 8 * count_at(kAsBoth) < count_at(other);
+      if (thirds.size() >= 3 && 2 * count_where(places_of_thirds, end) > thirds.size() && other_is_odd)
+        ask_for_ends(table_, columns_, "the third column could hold vertices too");
+    }
+  }
+
+  /// Two columns with names of their own, such as sites and species, may each number their own things.
+  void about_two_kinds() const {
+    const auto [source, target] = columns_.ends;
+    const std::string_view a = cell(columns_.names, source);
+    const std::string_view b = cell(columns_.names, target);
+    if (columns_.header.empty() || !is_word(a) || !is_word(b) || are_paired(a, b) ||
+        !has_whole_numbers(body_, source) || !has_whole_numbers(body_, target))
+      return;
+    const std::vector<u8> places = places_of_vertices();
+    const auto extent = [&](u8 place) {
+      const auto is_there = [&](u8 known) { return (known & place) != 0; };
+      return static_cast<usize>(places.rend() - std::find_if(places.rbegin(), places.rend(), is_there));
+    };
+    // Two counts start at the same number, and have no gaps or end far apart.
+    const usize shorter = std::min(extent(kAsSource), extent(kAsTarget));
+    const bool are_two_counts = shorter > 0 && places[0] == kAsBoth && is_among(list_.label(0), "0 1") &&
+                                (count_where(places, kAsBoth) == shorter || 4 * shorter < 3 * places.size());
+    const bool has_loop = std::ranges::any_of(edges_, [](Edge edge) { return edge.u == edge.v; });
+    const bool are_ids = names_ids(a) && names_ids(b) && count_where(places, kAsBoth) > 0;
+    if (!has_loop && !are_ids && !are_two_counts) return;
+    table_.refuse(
+        fmt::format("{} and {} share numbers, which could stand for one kind of vertex or for two", excerpt(a),
+                    excerpt(b)),
+        fmt::format("For two kinds, put the line '% bip' at the top of the file. If equal numbers are the same "
+                    "vertex, say --columns {},{}",
+                    source + 1, target + 1));
+  }
+
+ private:
+  static constexpr u8 kAsSource = 1;
+  static constexpr u8 kAsTarget = 2;
+  static constexpr u8 kAsBoth = kAsSource | kAsTarget;
+
+  /// In which of the two columns each vertex stands.
+  [[nodiscard]] std::vector<u8> places_of_vertices() const {
+    std::vector<u8> places(list_.vertex_count);
+    for (const Edge& edge : edges_) {
+      places[edge.u] |= kAsSource;
+      places[edge.v] |= kAsTarget;
+    }
+    return places;
+  }
+
+  static usize count_where(const std::vector<u8>& places, u8 place) {
+    return static_cast<usize>(std::ranges::count_if(places, [&](u8 known) { return (known & place) == place; }));
+  }
+
+  /// True if its ends occur nowhere else, while other vertices do recur.
+  [[nodiscard]] bool first_edge_stands_alone() const {
+    const Edge first = edges_[0];
+    const auto touches = [&](Edge edge) {
+      return edge.u == first.u || edge.u == first.v || edge.v == first.u || edge.v == first.v;
+    };
+    return list_.vertex_count < 2 * edges_.size() && std::ranges::none_of(edges_.subspan(1), touches);
+  }
+
+  /// "n m", or "n n m" as in Matrix Market.
+  [[nodiscard]] bool gives_sizes(const OwnedRow& first) const {
+    const auto vertices = plain_number(first[0]);
+    const bool counts_rows =
+        plain_number(first[first.size() == 3 && first[0] == first[1] ? 2 : 1]) == edges_.size() - 1;
+    if (edges_.size() < 4 || !vertices || !counts_rows) return false;
+    Vertex last = 0;
+    for (const Edge& edge : edges_.subspan(1)) last = std::max({last, edge.u, edge.v});
+    return plain_number(list_.label(last)).value_or(~u64{0}) <= *vertices;
+  }
+
+  /// The edge from 0 to 1 is expected first only in a sorted list. If it comes again, the first row adds nothing.
+  [[nodiscard]] bool is_out_of_order() const {
+    constexpr usize kFewestEdges = 10;
+    const auto is_first = [&](Edge edge) { return edge == edges_[0] || Edge{edge.v, edge.u} == edges_[0]; };
+    return edges_.size() > kFewestEdges && std::ranges::count_if(edges_, is_first) == 1 &&
+           !std::ranges::is_sorted(edges_, {}, &Edge::u) && !std::ranges::is_sorted(edges_, {}, &Edge::v);
+  }
+
+  const NumberedEdges& list_;
+  std::span<const Edge> edges_;
+  const TableReader& table_;
+  const EdgeColumns& columns_;
+  Rows body_;
+};
+
+}  // namespace
+
+void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns) {
+  const Doubts doubts(list, table, columns);
+  doubts.about_comments();
+  if (columns.header.empty() && !columns.header_is_settled) doubts.about_first_row();
+  if (columns.ends_are_settled) return;
+  doubts.about_third_column();
+  doubts.about_two_kinds();
+}
+
+}  // namespace jdmix

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "io/text/table.hpp"
+
+namespace jdmix {
+
+/// What KONECT's and SNAP's files say of themselves in their first line.
+struct Banner {
+  explicit Banner(TextSource& source);
+
+  bool is_bipartite = false;  ///< The two sides are numbered apart.
+  bool is_directed = false;
+  bool is_edge_list = false;
+};
+
+Input read_edge_list(TableReader& table, const Banner& banner, const ReadOptions& options);
+
+}  // namespace jdmix
