@@ -6,6 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_core PRIVATE jdmix)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION jdmix)

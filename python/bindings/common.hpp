@@ -20,6 +20,7 @@ namespace jdmix::python {
 
 namespace nb = nanobind;
 using Count = std::uint64_t;
+using Texts = std::vector<std::string>;
 /// For long calls.
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 

@@ -1,37 +1,16 @@
-#include <algorithm>
-#include <cstring>
-
-#include "common.hpp"
 #include "jdmix/ensemble.hpp"
 #include "jdmix/replicas.hpp"
 #include "jdmix/reports.hpp"
+#include "stream.hpp"
 
 namespace jdmix::python {
 namespace {
 
-/// Copies a batch to its place in arrays that start at the sample `first`.
-void store(const Batch& batch, Count first, const EdgesOut& edges) {
-  if (batch.edges.empty()) return;
-  if (batch.samples.end() - first > edges.shape(0) || batch.edge_count != edges.shape(1))
-    throw nb::value_error("the array has another shape");
-  std::int32_t* target = edges.data() + (batch.samples.first - first) * 2 * batch.edge_count;
-  if (batch.index_bytes == 4) {
-    std::memcpy(target, batch.edges.data(), batch.edges.size());
-  } else {
-    std::copy_n(reinterpret_cast<const std::uint16_t*>(batch.edges.data()), batch.edges.size() / 2, target);
-  }
-}
-
-/// `values` has a row for each sample. `edges` has one too, or none.
 std::string fill(const Sampler& sampler, Count first, const EdgesOut& edges, const ValuesOut& values,
                  const Observer& observer) {
-  if (values.shape(1) != sampler.statistic_columns().size()) throw nb::value_error("the array has another shape");
-  const auto receive = [&](const Batch& batch) {
-    store(batch, first, edges);
-    std::ranges::copy(batch.statistics, values.data() + (batch.samples.first - first) * values.shape(1));
-  };
-  return sampler
-      .run({{first, values.shape(0)}}, {.edges = edges.shape(0) > 0, .in_order = false}, receive, observer)
+  const Destination destination(first, edges, values);
+  const auto receive = [&](const Batch& batch) { destination.store(batch); };
+  return sampler.run({destination.samples}, {.edges = edges.shape(0) > 0, .in_order = false}, receive, observer)
       .device;
 }
 
@@ -86,6 +65,10 @@ void bind_sampling(nb::module_& module) {
       .def("fill", fill, WithoutGil())
       .def("on_gpu", on_gpu);
 
+  nb::class_<Stream>(module, "Stream")
+      .def(nb::init<const Sampler&, Count, Count>())
+      .def("fill", &Stream::fill, WithoutGil());
+
   nb::class_<Ensemble>(module, "Ensemble")
       .def(nb::init<const std::filesystem::path&>(), WithoutGil())
       .def_prop_ro("vertex_count", [](const Ensemble& ensemble) { return ensemble.degrees().size(); })
@@ -104,7 +87,8 @@ void bind_sampling(nb::module_& module) {
           "fill",
           [](const Ensemble& ensemble, Count first, const EdgesOut& edges, const Observer& observer) {
             ensemble.read(
-                {first, edges.shape(0)}, [&](const Batch& batch) { store(batch, first, edges); }, observer);
+                {first, edges.shape(0)},
+                [&](const Batch& batch) { store_edges(batch, batch.samples, first, edges); }, observer);
           },
           WithoutGil());
 

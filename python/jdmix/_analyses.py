@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import json
 import os
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jdmix import _core
-from jdmix._graphs import Edges, Sample
-from jdmix._inputs import source_of
-from jdmix._settings import Settings, Space, native_options, observing, whole
+from jdmix._arguments import flag, path_of, whole
+from jdmix._functions import Functions
+from jdmix._inputs import Source, read
+from jdmix._settings import Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
     import pandas
@@ -37,27 +39,37 @@ class NullTest:
 
 
 class _Report:
-    """A result that prints as a table, and shows its plots in a notebook."""
+    """A result that prints as a table, and shows its plots in a notebook.
+
+    `labels` names the vertices, and `notes` say how the input was read.
+    """
 
     def __init__(
-        self, native: _core.Comparison | _core.Diagnosis, subject: str, call: str, keywords: Mapping[str, Any]
+        self,
+        native: _core.Comparison | _core.Diagnosis,
+        source: Source,
+        call: str,
+        keywords: Mapping[str, Any],
+        caveats: Sequence[str] = (),
     ) -> None:
-        self._native = native
-        self._subject = subject
         self.summary: dict[str, Any] = json.loads(native.json())
         self.seed: int = self.summary["seed"]
+        self.labels = source.labels
+        self.notes = [*source.notes, *caveats]
         shown = ", ".join(f"{name}={value!r}" for name, value in {**keywords, "seed": self.seed}.items())
-        self._call = f"jdmix.{call}, {shown})"
+        # Nothing native is kept, so that the result can be pickled.
+        self._text = native.text() + "".join(f"{caveat}\n" for caveat in caveats)
+        self._html = native.html(source.name, "\n# ".join([f"jdmix.{call}, {shown})", *caveats]))
 
     def to_html(self) -> str:
-        return self._native.html(self._subject, self._call)
+        return self._html
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page with the plots to a new file."""
-        _core.write_new_file(path, self.to_html())
+        _core.write_new_file(path_of("path", path), self._html)
 
     def __repr__(self) -> str:
-        return self._native.text()
+        return self._text
 
     def _repr_html_(self) -> str:
         """A frame keeps the page's style out of the notebook."""
@@ -68,8 +80,15 @@ class _Report:
 class Comparison(_Report):
     """`result["triangles"]` is a `NullTest`; `summary` is what the command prints with --json."""
 
-    def __init__(self, native: _core.Comparison, subject: str, call: str, keywords: Mapping[str, Any]) -> None:
-        super().__init__(native, subject, call, keywords)
+    def __init__(
+        self,
+        native: _core.Comparison,
+        source: Source,
+        call: str,
+        keywords: Mapping[str, Any],
+        caveats: Sequence[str],
+    ) -> None:
+        super().__init__(native, source, call, keywords, caveats)
         entries = enumerate(self.summary["statistics"].items())
         self.statistics = {
             name: NullTest(values=native.values(index), **entry) for index, (name, entry) in entries
@@ -93,8 +112,8 @@ class Comparison(_Report):
 class Diagnosis(_Report):
     """`traces` has a (replica, checkpoint) array for each statistic, at the `times` given in run lengths."""
 
-    def __init__(self, native: _core.Diagnosis, subject: str, call: str, keywords: Mapping[str, Any]) -> None:
-        super().__init__(native, subject, call, keywords)
+    def __init__(self, native: _core.Diagnosis, source: Source, call: str, keywords: Mapping[str, Any]) -> None:
+        super().__init__(native, source, call, keywords)
         self.converged: bool = self.summary["converged"]
         self.verdict: str = self.summary["verdict"]
         self.times = np.array(self.summary["times"])
@@ -140,29 +159,23 @@ def compare(
 ) -> Comparison:
     """Hold `graph` against `n` samples of its null ensemble.
 
-    Each of the named `functions` is one more statistic. It gets graphs of the kind of `graph`, without attributes,
-    or (m, 2) arrays of vertex indices if that is a path or an array.
+    Each of the named `functions` is one more statistic. Its observed value is that of `graph` itself. It then gets
+    samples of the same type, with the same labels and vertex attributes, and with the edge attributes dealt at
+    random over their edges. For a path it gets (m, 2) arrays of indices into the result's `labels`.
     """
-    options = native_options(space, settings, stats.split(",") if isinstance(stats, str) else list(stats))
-    source = source_of(graph, settings.get("colors"))
-    own = dict(functions or {})
-    if taken := [name for name in own if name in _core.statistic_names() or name.startswith("clustering_k")]:
-        raise _core.InputError(f"{taken[0]!r} is a built-in statistic; give your function another name")
-    values: dict[str, list[float]] = {name: [] for name in own}
-
-    def measure(edges: Edges) -> None:
-        for name, function in own.items():
-            values[name].append(float(function(source.like_input(Sample(edges.copy(), source.labels)))))
-
-    if own:
-        measure(source.native.edges())
+    seed = settings.get("seed")
+    # The attributes are dealt from the seed while the samples are made, so it is drawn here.
+    settings["seed"] = seed = secrets.randbits(53) if seed is None else whole("seed", seed)
+    options = native_options(space, settings, stats)
+    n, hub = whole("n", n, 1), bool(flag("hub", hub))
+    source = read(graph, colors=settings.get("colors"))
+    own = Functions(functions, source, seed)
     with observing(settings.get("quiet", False)) as observer:
-        native = _core.compare(source.native, options, whole("n", n, 1), hub, measure if own else None, observer)
-    for name, (observed, *null) in values.items():
-        native.add(name, observed, null)
-    return Comparison(
-        native, source.name, f"compare(graph, {n}", {"space": space, "stats": stats, "hub": hub, **settings}
-    )
+        native = _core.compare(source.native, options, n, hub, own.measure if own.observed else None, observer)
+    for name, observed in own.observed.items():
+        native.add(name, observed, own.values[name])
+    keywords = {"space": space, "stats": stats, "hub": hub, **settings}
+    return Comparison(native, source, f"compare(graph, {n}", keywords, own.caveats)
 
 
 def diagnose(
@@ -175,12 +188,12 @@ def diagnose(
 ) -> Diagnosis:
     """Judge across many replicas, from different starts, whether the run length is enough."""
     options = native_options(space, settings)
-    source = source_of(graph, settings.get("colors"))
+    source = read(graph, colors=settings.get("colors"))
     with observing(settings.get("quiet", False)) as observer:
         count = whole("replicas", replicas or 0, bits=32)
         native = _core.diagnose(source.native, options, count, whole("draws", draws, bits=32), observer)
     return Diagnosis(
-        native, source.name, "diagnose(graph", {"space": space, "replicas": replicas, "draws": draws, **settings}
+        native, source, "diagnose(graph", {"space": space, "replicas": replicas, "draws": draws, **settings}
     )
 
 
@@ -196,4 +209,4 @@ def exact(
     """Count the realizations of a small JDM, and analyse its chain."""
     options = native_options(space, {"method": method, "steps": steps})
     with observing(quiet) as observer:
-        return ExactAnalysis(_core.exact(source_of(graph, colors).native, options, observer))
+        return ExactAnalysis(_core.exact(read(graph, colors=colors).native, options, observer))

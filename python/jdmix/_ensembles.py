@@ -4,28 +4,69 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jdmix import _core
+from jdmix._arguments import flag, path_of, place, whole
 from jdmix._graphs import Edges, Labels, Sample
-from jdmix._inputs import Source, labels_of, source_of
-from jdmix._settings import Settings, Space, native_options, observing, whole
+from jdmix._inputs import labels_of, read
+from jdmix._settings import Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
 BATCH_EDGES = 2**24
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class _InMemory:
+    edges: Edges | None
+
+    def read(self, places: slice = slice(None)) -> Edges:
+        if self.edges is None:
+            raise _core.InputError("these samples were made with edges=False")
+        return self.edges[places]
+
+    def part(self, places: slice) -> _InMemory:
+        return _InMemory(None if self.edges is None else self.edges[places])
+
+
+class _InFolder:
+    """Some samples of a folder. A copy opens the folder anew."""
+
+    def __init__(self, folder: str, numbers: Numbers, native: _core.Ensemble | None = None) -> None:
+        self._folder = folder
+        self._numbers = numbers
+        self._native = native
+
+    def read(self, places: slice = slice(None)) -> Edges:
+        native = self._native = self._native or _core.Ensemble(self._folder)
+        numbers = self._numbers[places]
+        edges = np.empty((len(numbers), native.edge_count, 2), dtype=np.int32)
+        starts = np.flatnonzero(np.diff(numbers, prepend=-2) != 1).tolist()  # Of the runs of consecutive numbers.
+        with observing() as observer:
+            for start, stop in pairwise([*starts, len(numbers)]):
+                native.fill(int(numbers[start]), edges[start:stop], observer)
+        return edges
+
+    def part(self, places: slice) -> _InFolder:
+        return _InFolder(self._folder, self._numbers[places], self._native)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _InFolder, (self._folder, self._numbers)
 
 
 class Ensemble:
-    """Samples with one JDM. `ensemble[i]` is one of them, and iterating gives them all.
+    """Samples with one JDM. `ensemble[i]` is one of them, a slice is an ensemble, and iterating gives them all.
 
     `labels` names the vertices, `numbers` has each sample's number, and `plan` has the space, method, seed and
     run length. `device` says where they were made, and is None for a folder.
@@ -33,18 +74,18 @@ class Ensemble:
 
     def __init__(
         self,
-        read: Callable[[int, int], Edges],
-        numbers: NDArray[np.int64],
+        store: _InMemory | _InFolder,
+        numbers: Numbers,
         statistics: dict[str, NDArray[np.float64]],
         labels: Labels,
-        plan: str,
+        plan: dict[str, Any],
         device: str | None = None,
     ) -> None:
-        self._read = read
+        self._store = store
         self._statistics = statistics
         self.numbers = numbers
         self.labels = labels
-        self.plan: dict[str, Any] = json.loads(plan)
+        self.plan = plan
         self.device = device
 
     @property
@@ -54,7 +95,7 @@ class Ensemble:
     @cached_property
     def edges(self) -> Edges:
         """All samples, as an (n, m, 2) array of indices into `labels`."""
-        return self._read(0, len(self))
+        return self._store.read()
 
     @cached_property
     def stats(self) -> pandas.DataFrame:
@@ -65,22 +106,31 @@ class Ensemble:
 
     def batches(self, size: int | None = None) -> Iterator[Edges]:
         """The rows of `edges`, a few at a time, for a folder that is larger than memory."""
-        step = (
-            whole("size", size, 1)
-            if size is not None
-            else max(1, BATCH_EDGES // max(1, self._read(0, 1).shape[1]))
-        )
-        return (self._read(start, min(start + step, len(self))) for start in range(0, len(self), step))
+        edge_count = self._store.read(slice(0)).shape[1]
+        step = max(1, BATCH_EDGES // max(1, edge_count)) if size is None else whole("size", size, 1)
+        return (self._store.read(slice(start, start + step)) for start in range(0, len(self), step))
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def __getitem__(self, index: int) -> Sample:
-        place = range(len(self))[index]
-        return Sample(self._read(place, place + 1)[0], self.labels)
+    @overload
+    def __getitem__(self, index: int) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice) -> Ensemble: ...
+    def __getitem__(self, index: int | slice) -> Sample | Ensemble:
+        if isinstance(index, slice):
+            statistics = {name: values[index] for name, values in self._statistics.items()}
+            store = self._store.part(index)
+            return Ensemble(store, self.numbers[index], statistics, self.labels, self.plan, self.device)
+        start = place(index, len(self))
+        return Sample(self._store.read(slice(start, start + 1))[0], self.labels)
 
     def __iter__(self) -> Iterator[Sample]:
         return (Sample(edges, self.labels) for batch in self.batches() for edges in batch)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached would be stored twice."""
+        return {name: value for name, value in vars(self).items() if name not in ("edges", "stats")}
 
     def __repr__(self) -> str:
         setting = ", ".join(f"{name} {self.plan[name]}" for name in ("space", "method", "seed"))
@@ -100,27 +150,26 @@ class _Run:
     """A sampler with its plan made, for the calls below."""
 
     def __init__(self, graph: Any, space: Space | None, stats: str | Sequence[str], settings: Settings) -> None:
-        options = native_options(space, settings, _names(stats))
+        options = native_options(space, settings, stats)
         self.quiet = settings.get("quiet", False)
-        self.source = source_of(graph, settings.get("colors"))
+        self.source = read(graph, colors=settings.get("colors"))
         with observing(self.quiet) as observer:
             self.sampler = _core.Sampler(self.source.native, options, observer)
 
-    def ensemble(self, numbers: range, keeps_edges: bool = True) -> Ensemble:
+    def ensemble(self, maker: _core.Sampler | _core.Stream, numbers: range, keeps_edges: bool = True) -> Ensemble:
         columns = self.sampler.columns()
         edges = np.empty((len(numbers) * keeps_edges, self.source.native.edge_count, 2), dtype=np.int32)
         values = np.empty((len(numbers), len(columns)))
         with observing(self.quiet) as observer:
-            device = self.sampler.fill(numbers.start, edges, values, observer)
-
-        def read(start: int, stop: int) -> Edges:
-            if not keeps_edges:
-                raise _core.InputError("these samples were made with edges=False")
-            return edges[start:stop]
-
-        statistics = dict(zip(columns, values.T, strict=True))
-        indices = np.arange(numbers.start, numbers.stop)
-        return Ensemble(read, indices, statistics, self.source.labels, self.sampler.plan(), device)
+            device = maker.fill(numbers.start, edges, values, observer)
+        return Ensemble(
+            _InMemory(edges if keeps_edges else None),
+            np.arange(numbers.start, numbers.stop),
+            dict(zip(columns, values.T, strict=True)),
+            self.source.labels,
+            json.loads(self.sampler.plan()),
+            device,
+        )
 
     def split(self, numbers: range, size: int | None, edges_each: int) -> Iterator[range]:
         step = (
@@ -129,10 +178,6 @@ class _Run:
             else whole("size", size, 1)
         )
         return (numbers[start : start + step] for start in range(0, len(numbers), step))
-
-
-def _names(stats: str | Sequence[str]) -> list[str]:
-    return stats.split(",") if isinstance(stats, str) else list(stats)
 
 
 def _numbers(n: int, first: int, settings: Settings) -> range:
@@ -156,16 +201,19 @@ def sample(
 ) -> Ensemble:
     """Make `n` independent, uniform samples of the graphs with the joint degree matrix of `graph`.
 
-    `graph` is a NetworkX or igraph graph, a SciPy sparse matrix, an (m, 2) array of edges, a path, or a JDM as
+    `graph` is a NetworkX or igraph graph, edges as an array, a frame or pairs, a matrix, a path, or a JDM as
     {(k, l): edges}. `space` must be given. With `out` the samples go to that folder, and not to memory.
     """
     numbers = _numbers(n, first, settings)
+    edges, resume = bool(flag("edges", edges)), bool(flag("resume", resume))
     if out is None:
         if resume:
             raise _core.InputError("resume needs out, the folder of the run")
-        return _Run(graph, space, stats, settings).ensemble(numbers, edges)
-    options = native_options(space, settings, _names(stats))
-    source: Source = source_of(graph, settings.get("colors"))
+        run = _Run(graph, space, stats, settings)
+        return run.ensemble(run.sampler, numbers, edges)
+    out = path_of("out", out)
+    options = native_options(space, settings, stats)
+    source = read(graph, colors=settings.get("colors"))
     with observing(settings.get("quiet", False)) as observer:
         _core.write_ensemble(source.native, options, out, numbers.start, len(numbers), edges, resume, observer)
     ensemble = load(out)
@@ -184,8 +232,15 @@ def batches(
     **settings: Unpack[Settings],
 ) -> Iterator[Ensemble]:
     """The samples of `sample`, `size` at a time, for an ensemble that is larger than memory."""
+    numbers = _numbers(n, first, settings)
     run = _Run(graph, space, stats, settings)
-    return (run.ensemble(part) for part in run.split(_numbers(n, first, settings), size, BATCH_EDGES))
+
+    def make(parts: Iterator[range]) -> Iterator[Ensemble]:
+        stream = _core.Stream(run.sampler, numbers.start, len(numbers))
+        for part in parts:
+            yield run.ensemble(stream, part)
+
+    return make(run.split(numbers, size, BATCH_EDGES))
 
 
 def gpu_batches(
@@ -210,20 +265,10 @@ def gpu_batches(
 
 def load(folder: str | os.PathLike[str]) -> Ensemble:
     """Open an ensemble folder. Its edges are read, and their checksums checked, when they are asked for."""
-    native = _core.Ensemble(os.path.abspath(folder))  # noqa: PTH100
-    ranges = native.ranges()
-    numbers = np.concatenate([np.arange(first, first + count) for first, count in ranges])
-
-    def read(start: int, stop: int) -> Edges:
-        edges = np.empty((stop - start, native.edge_count, 2), dtype=np.int32)
-        wanted = numbers[start:stop]
-        with observing() as observer:
-            for first, count in ranges:
-                low, high = np.searchsorted(wanted, [first, first + count])
-                if low < high:
-                    native.fill(int(wanted[low]), edges[low:high], observer)
-        return edges
-
+    path = os.path.abspath(path_of("folder", folder))  # noqa: PTH100
+    native = _core.Ensemble(path)
+    numbers = np.concatenate([np.arange(first, first + count) for first, count in native.ranges()])
     columns = native.columns()
     statistics = dict(zip(columns, native.statistics().reshape(len(numbers), len(columns)).T, strict=True))
-    return Ensemble(read, numbers, statistics, labels_of(native.labels(), native.vertex_count), native.plan())
+    labels = labels_of(native.labels(), native.vertex_count)
+    return Ensemble(_InFolder(path, numbers, native), numbers, statistics, labels, json.loads(native.plan()))

@@ -2,142 +2,41 @@
 
 from __future__ import annotations
 
+import logging
 import os
-import sys
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from itertools import chain
-from numbers import Integral
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jdmix import _core
-from jdmix._graphs import Labels, Sample
-from jdmix._settings import LOGGER, whole
+from jdmix._arguments import Path, choice, flag, path_of, text, whole
+from jdmix._edge_tables import is_missing
+from jdmix._given import Given, Reading
+from jdmix._graphs import Labels
+from jdmix._settings import LOGGER
+from jdmix._shapes import given_of, is_jdm
+
+PATHS = (str, bytes, os.PathLike)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Source:
     """A graph or a JDM that has been read, and can be passed to any call."""
 
     native: _core.Input
     labels: Labels
     name: str = "the graph"
-    like_input: Callable[[Sample], Any] = lambda sample: sample.edges
+    given: Given | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """How the input was read, and what was dropped or ignored."""
+        return self.native.notes()
 
     def __repr__(self) -> str:
         return f"<jdmix.Source of {self.native.vertex_count} vertices and {self.native.edge_count} edges>"
-
-
-@dataclass
-class _Graph:
-    edges: ArrayLike
-    labels: Labels
-    ignored: list[str]
-    like_input: Callable[[Sample], Any]
-    attribute: Callable[[str], Mapping[Any, Any]] | None = None
-
-
-def _is_instance(value: object, module: str, name: str) -> bool:
-    """An object cannot come from a library that was never imported."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
-
-
-def _left_out(*, directions: bool, attributes: bool) -> list[str]:
-    return ["edge directions"] * directions + ["edge weights or other attributes"] * attributes
-
-
-def _from_networkx(graph: Any) -> _Graph:
-    labels = list(graph)
-    if all(isinstance(label, Integral) for label in labels):
-        labels.sort()  # As the readers do, so that a file and its graph give the same samples.
-    index = {label: place for place, label in enumerate(labels)}
-    ends = np.fromiter(map(index.__getitem__, chain.from_iterable(graph.edges())), dtype=np.uint32)
-    attributes = any(data for *_, data in graph.edges(data=True))
-    ignored = _left_out(directions=graph.is_directed(), attributes=attributes)
-    return _Graph(ends, labels, ignored, Sample.to_networkx, lambda name: dict(graph.nodes(data=name)))
-
-
-def _from_igraph(graph: Any) -> _Graph:
-    labels = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
-    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), dtype=np.uint32)
-    ignored = _left_out(directions=graph.is_directed(), attributes=bool(graph.es.attributes()))
-    return _Graph(ends, labels, ignored, Sample.to_igraph, lambda name: dict(enumerate(graph.vs[name])))
-
-
-def _from_scipy(matrix: Any) -> _Graph:
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise _core.InputError(f"an adjacency matrix must be square, not {matrix.shape}")
-    joined = matrix.tocsr(copy=True)
-    joined.sum_duplicates()
-    joined.eliminate_zeros()
-    has_weights = bool((joined.data != 1).any())
-    joined = joined.astype(bool)
-    is_directed = (joined != joined.T).nnz > 0
-    ends = np.column_stack(joined.nonzero())
-    edges = ends if is_directed else ends[ends[:, 0] <= ends[:, 1]]
-    ignored = _left_out(directions=is_directed, attributes=has_weights)
-    return _Graph(edges, range(matrix.shape[0]), ignored, Sample.to_scipy)
-
-
-def _from_array(edges: Any) -> _Graph:
-    ends = np.asarray(edges)
-    if ends.size and (ends.ndim != 2 or ends.shape[1] != 2):
-        raise _core.InputError(
-            f"an edge array has the shape (m, 2), not {ends.shape}; give an adjacency matrix as a SciPy sparse one"
-        )
-    if ends.dtype.kind == "f":
-        if not (np.abs(ends) < 2**53).all() or (ends % 1).any():
-            raise _core.InputError("an edge array must hold whole numbers or names")
-        ends = ends.astype(np.int64)
-    labels: Labels
-    if ends.dtype.kind in "iu":
-        distinct, indices = np.unique(ends, return_inverse=True)
-        labels = distinct.tolist()
-    else:
-        # NumPy would have turned a mix of numbers and names into text.
-        flat = np.asarray(edges, dtype=object).ravel()
-        if any(label is None or label != label for label in flat):
-            raise _core.InputError("an edge array has a missing value")
-        index = {label: place for place, label in enumerate(dict.fromkeys(flat))}
-        labels, indices = list(index), np.fromiter(map(index.__getitem__, flat), dtype=np.int64)
-    return _Graph(indices, labels, [], lambda sample: sample.edges)
-
-
-def _colors_of(graph: _Graph, colors: Any, *, by_index: bool) -> list[str]:
-    keys: Labels = graph.labels
-    if isinstance(colors, str):
-        if graph.attribute is None:
-            raise _core.InputError("this graph has no vertex attributes; give colors as a mapping or a sequence")
-        colors, keys = graph.attribute(colors), range(len(keys)) if by_index else keys
-    if hasattr(colors, "keys"):
-        values = [colors.get(key) for key in keys]
-    elif len(values := list(colors)) != len(keys):
-        raise _core.InputError(f"{len(values)} colours are given for {len(keys)} vertices")
-    for label, value in zip(graph.labels, values, strict=True):
-        if value is None or value != value:
-            raise _core.InputError(f"there is no colour for the vertex {label!r}")
-    return [str(value) for value in values]
-
-
-def _from_jdm(counts: Mapping[Any, Any]) -> Source:
-    entries = []
-    for key, count in counts.items():
-        if not isinstance(key, tuple) or len(key) != 2:
-            raise _core.InputError(f"a JDM maps pairs (k, l) to edge counts, each edge once; {key!r} is no pair")
-        (k, color_k), (l, color_l) = (end if isinstance(end, tuple) else (end, "") for end in key)
-        degrees = whole("a degree", k), whole("a degree", l)
-        entries.append((*degrees, whole("a count of edges", count), str(color_k), str(color_l)))
-    native = _core.Input.of_entries(entries)
-    return Source(native, range(native.vertex_count), "the JDM")
-
-
-def _noted(source: Source) -> Source:
-    for note in source.native.notes():
-        LOGGER.warning("jdmix: %s", note)
-    return source
 
 
 def labels_of(texts: list[str], count: int) -> Labels:
@@ -145,63 +44,122 @@ def labels_of(texts: list[str], count: int) -> Labels:
     if not texts:
         return range(count)
     are_numbers = all(
-        text.isascii() and text.isdigit() and len(text) < 19 and str(int(text)) == text for text in texts
+        label.isascii() and label.isdigit() and len(label) < 19 and str(int(label)) == label for label in texts
     )
-    return [int(text) for text in texts] if are_numbers else texts
+    return [int(label) for label in texts] if are_numbers else texts
+
+
+def _texts_of(values: Iterable[Any]) -> list[str]:
+    """The native side takes only UTF-8, which a lone surrogate is not."""
+    return [
+        word if word.isascii() else word.encode(errors="backslashreplace").decode() for word in map(str, values)
+    ]
+
+
+def _from_object(graph: Any, reading: Reading) -> Source:
+    given = given_of(graph, reading)
+    texts = [] if isinstance(given.labels, range) else _texts_of(given.labels)
+    if len(set(texts)) < len(texts):  # Such as 1 and "1", which a stored ensemble must keep apart.
+        texts = _texts_of(map(repr, given.labels))
+    ignored = ["edge directions"] * given.is_directed + ["edge weights or other attributes"] * given.has_attributes
+    edges = np.ascontiguousarray(given.edges(), dtype=np.uint32).reshape(-1, 2)
+    native = _core.Input.of_edges(len(given.labels), edges, texts, given.left_vertices, ignored + given.ignored)
+    return Source(native, given.labels, given=given)
+
+
+def _from_jdm(counts: Mapping[Any, Any]) -> Source:
+    entries = []
+    for key, count in counts.items():
+        ends = [end if isinstance(end, tuple) else (end, "") for end in key] if isinstance(key, tuple) else []
+        if [len(end) for end in ends] != [2, 2]:
+            raise _core.InputError(f"a JDM maps pairs (k, l) to edge counts, each edge once; {key!r} is no pair")
+        (k, color_k), (l, color_l) = ends
+        degrees = whole("a degree", k), whole("a degree", l)
+        color_k, color_l = _texts_of((color_k, color_l))
+        entries.append((*degrees, whole("a count of edges", count), color_k, color_l))
+    native = _core.Input.of_entries(entries)
+    return Source(native, range(native.vertex_count), "the JDM")
+
+
+def _from_file(path: Path, options: _core.ReadOptions) -> Source:
+    try:
+        native = _core.Input.read(path_of("graph", path), options)
+    except _core.InputError as error:
+        if " --" not in str(error):
+            raise
+        hint = "In Python the options are keywords of jdmix.read, such as format=, columns=(1, 2) and header=True."
+        raise _core.InputError(f"{error}\n{hint}") from None
+    return Source(
+        native, labels_of(native.labels(), native.vertex_count), os.fsencode(path).decode(errors="replace")
+    )
+
+
+def _colored(source: Source, colors: Any) -> Source:
+    if not source.native.is_graph:
+        raise _core.InputError("a JDM has no vertices to colour; use keys such as ((2, 'red'), (3, 'blue'))")
+    if isinstance(colors, str) and source.given is not None:
+        values = source.given.vertex_attribute(colors)
+    elif hasattr(colors, "keys"):
+        values = [colors.get(label) for label in source.labels]
+    elif isinstance(colors, PATHS) or not isinstance(colors, Iterable):
+        raise _core.InputError(f"colors needs a mapping or a sequence here, not {colors!r:.60}")
+    elif len(values := list(colors)) != len(source.labels):
+        raise _core.InputError(f"{len(values)} colours are given for {len(source.labels)} vertices")
+    for label, value in zip(source.labels, values, strict=True):
+        if is_missing(value):
+            raise _core.InputError(f"there is no colour for the vertex {label!r}")
+    return replace(source, native=source.native.with_colors(_texts_of(values)))
 
 
 def read(
-    path: str | os.PathLike[str],
+    path: Any,
     *,
     format: str | None = None,
     header: bool | None = None,
-    colors: str | os.PathLike[str] | None = None,
+    colors: Any = None,
+    columns: str | Sequence[Hashable] | None = None,
+    color_column: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    comments: bool | None = None,
+    row_names: bool | None = None,
+    missing: Literal["skip", "keep"] | None = None,
+    zero_weights: Literal["skip", "keep"] | None = None,
 ) -> Source:
-    """Read a graph or a JDM. A path can also be passed to any call, unless it needs these options."""
-    native = _core.Input.read(path, format or "", header, colors)
-    name = os.fsencode(path).decode(errors="replace")
-    return _noted(Source(native, labels_of(native.labels(), native.vertex_count), name))
+    """Read a file, or any other input. Each can also be passed to any call, unless it needs these keywords.
 
-
-def source_of(graph: Any, colors: Any = None) -> Source:
-    if isinstance(graph, (str, os.PathLike)):
-        if colors is None or isinstance(colors, (str, os.PathLike)):
-            return read(graph, colors=colors)
-        graph = read(graph)
-    if isinstance(graph, Source):
-        if colors is None:
-            return graph
-        graph = Sample(graph.native.edges(), graph.labels) if len(graph.native.edges()) else {}
-    is_igraph = _is_instance(graph, "igraph", "Graph")
-    if isinstance(graph, Sample):
-        plain = _Graph(graph.edges, graph.labels, [], lambda sample: sample)
-    elif _is_instance(graph, "networkx", "Graph"):
-        plain = _from_networkx(graph)
-    elif is_igraph:
-        plain = _from_igraph(graph)
-    elif hasattr(graph, "tocsr"):
-        plain = _from_scipy(graph)
-    elif not isinstance(graph, Mapping):
-        plain = _from_array(graph)
-    elif colors is None:
-        return _from_jdm(graph)
+    They are the command's options of the same names. An array or a frame takes `columns`, `missing`,
+    `zero_weights`, and as its `format` one of "edges", "edge_index", "matrix", "adjacency" and "incidence".
+    """
+    if columns is not None and not isinstance(columns, Iterable):
+        raise _core.InputError(f"columns needs two columns, by name or by number from 1, not {columns!r}")
+    chosen = None if columns is None else columns.split(",") if isinstance(columns, str) else list(columns)
+    reading = Reading(format, chosen, choice("missing", missing), choice("zero_weights", zero_weights))
+    if isinstance(path, PATHS):
+        options = _core.ReadOptions()
+        options.format, options.columns = text("format", format), _texts_of(chosen or ())
+        options.color_column = "" if color_column is None else _texts_of([color_column])[0]
+        options.encoding, options.separator = text("encoding", encoding), text("separator", separator)
+        options.header, options.comments = flag("header", header), flag("comments", comments)
+        options.row_names = flag("row_names", row_names)
+        options.skip_missing, options.skip_zero_weights = reading.skip_missing, reading.skip_zero_weights
+        if isinstance(colors, PATHS):
+            options.colors, colors = path_of("colors", colors), None
+        source = _from_file(path, options)
+    elif any(value is not None for value in (header, color_column, encoding, separator, comments, row_names)):
+        raise _core.InputError("header, color_column, encoding, separator, comments and row_names are for files")
+    elif isinstance(path, Source):
+        return path if colors is None else _colored(path, colors)
     else:
-        raise _core.InputError("a JDM has no vertices to colour; use keys such as ((2, 'red'), (3, 'blue'))")
-
-    count = len(plain.labels)
-    native = _core.Input.of_edges(
-        count,
-        np.ascontiguousarray(plain.edges, dtype=np.uint32).reshape(-1, 2),
-        [] if isinstance(plain.labels, range) else [str(label) for label in plain.labels],
-        [] if colors is None else _colors_of(plain, colors, by_index=is_igraph),
-        plain.ignored,
-    )
-    return _noted(Source(native, plain.labels, like_input=plain.like_input))
+        source = _from_jdm(path) if is_jdm(path) else _from_object(path, reading)
+    for note in source.notes:
+        LOGGER.log(logging.INFO if note.startswith("read as") else logging.WARNING, "jdmix: %s", note)
+    return source if colors is None else _colored(source, colors)
 
 
 def jdm(graph: Any, *, colors: Any = None) -> dict[tuple[Hashable, Hashable], int]:
     """The joint degree matrix, as {(k, l): edges} with k <= l. With colours, k and l are (degree, colour)."""
-    entries = source_of(graph, colors).native.entries()
+    entries = read(graph, colors=colors).native.entries()
     if any(color_k or color_l for *_, color_k, color_l in entries):
         return {((k, color_k), (l, color_l)): count for k, l, count, color_k, color_l in entries}
     return {(k, l): count for k, l, count, *_ in entries}

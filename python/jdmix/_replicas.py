@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from jdmix import _core
+from jdmix._arguments import place, refuse, whole
+from jdmix._ensembles import Ensemble
 from jdmix._graphs import Edges, Sample
-from jdmix._inputs import source_of
-from jdmix._settings import Settings, Space, native_options, observing, whole
+from jdmix._inputs import read
+from jdmix._settings import Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,7 +33,9 @@ class Replicas:
         **settings: Unpack[Settings],
     ) -> None:
         options = native_options(space, settings)
-        sources = [source_of(start, settings.get("colors")) for start in (graph, *more)]
+        if not isinstance(more, (list, tuple, Ensemble)):
+            refuse("more", "a list of graphs", more)
+        sources = [read(start, colors=settings.get("colors")) for start in (graph, *more)]
         self.labels = sources[0].labels
         if any(list(source.labels) != list(self.labels) for source in sources[1:]):
             raise _core.InputError("all starts must have the same vertices, in the same order")
@@ -66,11 +70,14 @@ class Replicas:
     def counters(self, replica: int | None = None) -> dict[str, int]:
         """The proposals by their outcome, of one replica or of all."""
         with self._lock:
-            return dict(json.loads(self._native.counters(None if replica is None else range(len(self))[replica])))
+            return dict(json.loads(self._native.counters(None if replica is None else place(replica, len(self)))))
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("replicas stay on their device, so they cannot be pickled or copied; their edges can")
 
     def __len__(self) -> int:
         return self._native.size
 
     def __getitem__(self, replica: int) -> Sample:
         with self._lock:
-            return Sample(self._native.edges(range(len(self))[replica]), self.labels)
+            return Sample(self._native.edges(place(replica, len(self))), self.labels)

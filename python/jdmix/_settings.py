@@ -6,10 +6,11 @@ import logging
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Literal, TypedDict
 
 from jdmix import _core
+from jdmix._arguments import names, real, text, whole
 
 Space = Literal["balanced", "all"]
 LOGGER = logging.getLogger("jdmix")
@@ -30,38 +31,37 @@ class Settings(TypedDict, total=False):
     quiet: bool
 
 
-def whole(name: str, value: Any, least: int = 0, bits: int = 64) -> int:
-    """Accept 1e6 too, and refuse what the native call would only meet with a list of its signatures."""
-    try:
-        if value == int(value) and least <= int(value) < 2**bits:
-            return int(value)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise _core.InputError(f"{name} needs a whole number from {least} to {2**bits - 1}, not {value!r}")
-
-
-def native_options(space: Space | None, settings: Settings, statistics: Sequence[str] = ()) -> _core.Options:
+def native_options(space: Space | None, settings: Settings, stats: str | Sequence[str] = ()) -> _core.Options:
     if unknown := settings.keys() - Settings.__annotations__.keys():
         raise TypeError(f"there is no setting {min(unknown)!r}; choose from {', '.join(Settings.__annotations__)}")
-    steps, seed = settings.get("steps"), settings.get("seed")
+    steps, per_edge, seed = settings.get("steps"), settings.get("steps_per_edge"), settings.get("seed")
     return _core.Options(
-        space or "",
-        settings.get("method"),
-        settings.get("tolerance", 0.001),
+        text("space", space),
+        text("method", settings.get("method")) or None,
+        real("tolerance", settings.get("tolerance", 0.001)),
         None if steps is None else str(whole("steps", steps, bits=120)),
-        settings.get("steps_per_edge"),
+        None if per_edge is None else real("steps_per_edge", per_edge),
         None if seed is None else whole("seed", seed),
-        statistics,
-        settings.get("device", "auto"),
+        names("stats", stats),
+        text("device", settings.get("device")) or "auto",
         whole("threads", settings.get("threads") or 0, bits=32),
         whole("steps_per_launch", settings.get("steps_per_launch") or 0),
     )
 
 
+def _tell(line: str, end: str) -> None:
+    """That standard error is closed or full is no reason to stop a run."""
+    if sys.stderr is not None:
+        with suppress(OSError, ValueError):
+            print(line, end=end, file=sys.stderr, flush=True)
+
+
 @contextmanager
 def observing(quiet: bool = False) -> Iterator[_core.Observer]:
     """Show a call that takes over a second on one line in a terminal or notebook, and once a minute elsewhere."""
-    is_live = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    is_live = "ipykernel" in sys.modules or (
+        sys.stderr is not None and not getattr(sys.stderr, "closed", False) and sys.stderr.isatty()
+    )
     due = time.monotonic() + (1 if is_live else 60)
     width = 0
 
@@ -72,13 +72,13 @@ def observing(quiet: bool = False) -> Iterator[_core.Observer]:
         due = time.monotonic() + (0.2 if is_live else 60)
         line = f"jdmix: {stage}: {done} of {total}"
         width = max(width, len(line))
-        print(line.ljust(width), end="\r" if is_live else "\n", file=sys.stderr, flush=True)
+        _tell(line.ljust(width), "\r" if is_live else "\n")
 
     try:
         yield _core.Observer(show, _log_note)
     finally:
         if is_live and width:
-            print(" " * width, end="\r", file=sys.stderr, flush=True)
+            _tell(" " * width, "\r")
 
 
 def _log_note(note: str) -> None:

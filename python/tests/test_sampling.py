@@ -127,7 +127,7 @@ def test_replicas_advance_in_parts():
         ("missing.edges", {"space": "all"}, "No such file"),
         ({(2, 2): 2}, {"space": "all"}, "2 vertices allow 1 edge"),
         ({2: {2: 6}}, {"space": "all"}, "is no pair"),
-        (np.ones((3, 3)), {"space": "all"}, "shape"),
+        (np.ones((3, 3, 3)), {"space": "all"}, "shape"),
         ([(0.5, 1)], {"space": "all"}, "whole numbers"),
     ],
 )

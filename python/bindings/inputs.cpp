@@ -1,0 +1,107 @@
+#include "common.hpp"
+#include "io/text/column_names.hpp"
+#include "jdmix/files.hpp"
+
+namespace jdmix::python {
+namespace {
+
+using EdgesIn = nb::ndarray<const std::uint32_t, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
+using Entry = std::tuple<Count, Count, Count, std::string, std::string>;
+
+Input input_of_edges(Count vertex_count, const EdgesIn& ends, Texts labels, std::uint32_t left_vertices,
+                     Texts ignored) {
+  const auto* first = reinterpret_cast<const Edge*>(ends.data());
+  Input input(Graph(vertex_count, {first, first + ends.shape(0)}, {std::move(labels), {}, {}}), left_vertices);
+  input.ignored = std::move(ignored);
+  return input;
+}
+
+Input input_of_entries(const std::vector<Entry>& given) {
+  std::vector<JdmEntry> entries;
+  entries.reserve(given.size());
+  for (const auto& [k, l, count, color_k, color_l] : given) entries.push_back({k, l, count, color_k, color_l});
+  return Input(Jdm(entries));
+}
+
+std::vector<Entry> entries_of(const Input& input) {
+  std::vector<Entry> entries;
+  for (const JdmEntry& entry : input.jdm().entries())
+    entries.emplace_back(entry.k, entry.l, entry.count, entry.color_k, entry.color_l);
+  return entries;
+}
+
+/// What pickling keeps. A graph has its edges as bytes, and a bare JDM its entries.
+using State = std::tuple<std::optional<nb::bytes>, std::vector<Entry>, Count, Texts, std::vector<std::uint32_t>,
+                         Texts, std::string, std::uint32_t, Texts>;
+
+State state_of(const Input& input) {
+  const auto& graph = input.graph();
+  const VertexTable vertices = input.vertices();
+  std::optional<nb::bytes> edges;
+  if (graph) edges.emplace(graph->edges().data(), graph->edges().size() * sizeof(Edge));
+  return {edges,
+          graph ? std::vector<Entry>() : entries_of(input),
+          input.vertex_count(),
+          vertices.labels,
+          vertices.colors,
+          vertices.color_names,
+          input.reading,
+          input.left_vertices,
+          input.ignored};
+}
+
+void restore(Input* input, const State& state) {
+  const auto& [bytes, entries, count, labels, colors, color_names, reading, left_vertices, ignored] = state;
+  if (bytes) {
+    const auto* first = static_cast<const Edge*>(bytes->data());
+    new (input) Input(Graph(count, {first, first + bytes->size() / sizeof(Edge)}, {labels, colors, color_names}));
+  } else {
+    new (input) Input(input_of_entries(entries));
+  }
+  input->reading = reading;
+  input->left_vertices = left_vertices;
+  input->ignored = ignored;
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> ends_named_by(const Texts& names) {
+  const auto ends = named_ends(names);
+  return ends ? std::optional(std::pair(ends->source, ends->target)) : std::nullopt;
+}
+
+}  // namespace
+
+void bind_inputs(nb::module_& module) {
+  module.def("named_ends", ends_named_by);
+  module.def("names_weights", names_weights);
+
+  nb::class_<ReadOptions>(module, "ReadOptions")
+      .def(nb::init<>())
+      .def_rw("format", &ReadOptions::format)
+      .def_rw("header", &ReadOptions::header)
+      .def_rw("colors", &ReadOptions::colors)
+      .def_rw("columns", &ReadOptions::columns)
+      .def_rw("color_column", &ReadOptions::color_column)
+      .def_rw("encoding", &ReadOptions::encoding)
+      .def_rw("separator", &ReadOptions::separator)
+      .def_rw("comments", &ReadOptions::comments)
+      .def_rw("row_names", &ReadOptions::row_names)
+      .def_rw("skip_missing", &ReadOptions::skip_missing)
+      .def_rw("skip_zero_weights", &ReadOptions::skip_zero_weights);
+
+  nb::class_<Input>(module, "Input")
+      .def_static("of_edges", input_of_edges, WithoutGil())
+      .def_static("of_entries", input_of_entries, WithoutGil())
+      .def_static("read", read_input, WithoutGil())
+      .def("with_colors", &Input::with_colors, WithoutGil())
+      .def_prop_ro("vertex_count", &Input::vertex_count)
+      .def_prop_ro("edge_count", [](const Input& input) { return input.jdm().edge_count(); })
+      .def_prop_ro("is_graph", [](const Input& input) { return input.graph().has_value(); })
+      .def("edges", [](const Input& input) { return edge_array(input.graph().value_or(Graph()).edges()); })
+      .def("labels", [](const Input& input) { return input.vertices().labels; })
+      .def("entries", entries_of)
+      .def("notes", reading_notes)
+      .def("__getstate__", state_of)
+      .def("__setstate__", restore);
+}
+
+}  // namespace jdmix::python

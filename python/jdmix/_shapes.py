@@ -1,0 +1,210 @@
+"""What an object is. A shape that could mean two things is an error, which says how to settle it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from numbers import Real
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jdmix import _core
+from jdmix._edge_tables import EdgeArray, EdgeCollection, EdgeFrame, two_columns
+from jdmix._given import Given, Reading
+from jdmix._graphs import Labels, Sample
+from jdmix._libraries import IgraphGraph, NetworkxEdges, NetworkxGraph, OwnSample, is_instance
+from jdmix._matrices import DenseMatrix, SparseMatrix
+
+MEANINGS = {
+    "edges": "an edge in each row",
+    "edge_index": "an edge in each column",
+    "matrix": "a matrix",
+    "adjacency": "an adjacency matrix",
+    "incidence": "the incidence matrix of a bipartite graph",
+}
+MATRICES = ("matrix", "adjacency", "incidence")
+
+
+def _ask(what: str, formats: Sequence[str]) -> NoReturn:
+    choices = ", or ".join(f"format={name!r} for {MEANINGS[name]}" for name in formats)
+    raise _core.InputError(f"{what} could mean several things; pass jdmix.read(graph, ...) with {choices}")
+
+
+def _is_binary(array: NDArray[Any]) -> bool:
+    return bool(((array == 0) | (array == 1)).all())
+
+
+def _is_plain_adjacency(array: NDArray[Any]) -> bool:
+    return np.array_equal(array, array.T) and not array.diagonal().any()
+
+
+def _formats_of(array: NDArray[Any]) -> list[str]:
+    """The sensible readings of an array of numbers."""
+    rows, columns = array.shape
+    if array.dtype.kind == "b":
+        return ["matrix"]
+    if (rows, columns) == (2, 2):  # Where all readings agree, there is nothing to ask.
+        return ["edges"] if array.tolist() == [[0, 1], [1, 0]] else ["edges", "edge_index", "adjacency"]
+    if rows == columns:
+        return (
+            ["matrix"] if rows != 3 or _is_binary(array) or _is_plain_adjacency(array) else ["adjacency", "edges"]
+        )
+    also_incidence = ["incidence"] if max(rows, columns) > 2 and _is_binary(array) else []
+    if columns == 2:
+        return ["edges", *also_incidence]
+    if rows == 2:
+        return ["edge_index", *(also_incidence or ["edges"] * (columns == 3))]
+    return ["incidence"] if _is_binary(array) else ["edges", "incidence"]
+
+
+def _from_array(original: Any, array: NDArray[Any], reading: Reading) -> Given:
+    if array.size == 0 and array.ndim < 2:
+        array = array.reshape(0, 2)
+    if array.ndim != 2:
+        raise _core.InputError(f"an array of edges or a matrix has two dimensions, not the shape {array.shape}")
+    if reading.format is not None or reading.columns is not None:
+        formats = [reading.format or "edges"]
+    elif array.dtype.kind in "biuf":
+        formats = _formats_of(array) if array.size else ["edge_index" if len(array) == 2 else "edges"]
+    else:
+        formats = ["edges"] if array.shape[1] == 2 or len(array) != 2 else ["edge_index", "edges"]
+        if array.shape[1] > 2 and len(formats) == 1:
+            raise _core.InputError(
+                f"an array of the shape {array.shape} has more columns than two ends; "
+                "choose them, as in jdmix.read(graph, columns=(1, 2))"
+            )
+    if len(formats) > 1:
+        _ask(f"an array of the shape {array.shape}", formats)
+    if formats[0] in MATRICES:
+        return DenseMatrix(original, array, reading)
+    return EdgeArray(original, array, reading, is_index=formats[0] == "edge_index")
+
+
+def _names_of(index: Any) -> Labels:
+    """pandas numbers rows and columns from 0 if they have no names."""
+    names: list[Any] = index.tolist()
+    return range(len(names)) if names == list(range(len(names))) else names
+
+
+def _matrix_of_frame(frame: Any, reading: Reading) -> Given | None:
+    """Nothing if the frame is no matrix, and the user did not call it one."""
+    is_called_so = reading.format in MATRICES
+    if not is_called_so and not all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        return None
+    array = frame.to_numpy()
+    if array.dtype == object and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        array = frame.to_numpy(float, na_value=np.nan)
+    rows, columns = _names_of(frame.index), _names_of(frame.columns)
+    is_square = len(rows) == len(columns)
+    if is_square and reading.format != "incidence" and isinstance(rows, range) != isinstance(columns, range):
+        if set(rows) != set(columns) and not is_called_so and not np.array_equal(array, array.T):
+            _ask("a square frame with names on one side", ["adjacency", "incidence", "edges"])
+        if set(rows) != set(columns):
+            rows = columns = columns if isinstance(rows, range) else rows
+    has_names = not (isinstance(rows, range) and isinstance(columns, range))
+    are_same = has_names and set(rows) == set(columns)
+    if has_names and not are_same and reading.format not in MATRICES[1:] and not set(rows).isdisjoint(columns):
+        _ask("a frame whose rows and columns share some names", ["incidence", "edges"])
+    if is_called_so or are_same or frame.index.dtype.kind not in "iu":
+        return DenseMatrix(frame, array, reading, (rows, columns))
+    is_matrix = _is_binary(array) if has_names else _formats_of(array) in (["matrix"], ["incidence"])
+    return DenseMatrix(frame, array, reading, (rows, columns)) if is_matrix else None
+
+
+def _opens_with_ends(frame: Any) -> bool:
+    """Whether the first two of several columns are the only ones that could be ends."""
+    are_numbers = [dtype.kind in "biuf" for dtype in frame.dtypes]
+    if not all(are_numbers[2:]) or are_numbers[0] != are_numbers[1]:
+        return False
+    return not are_numbers[0] or all(
+        _core.names_weights(str(name)) or (column % 1).any() for name, column in frame.iloc[:, 2:].items()
+    )
+
+
+def _from_frame(frame: Any, reading: Reading) -> Given:
+    names = frame.columns.tolist()
+    if reading.format == "edge_index" or len(names) < 2 - (reading.format in MATRICES):
+        raise _core.InputError("a frame needs a row for each edge with its two ends, or must be a matrix")
+    if reading.columns is not None:
+        return EdgeFrame(frame, two_columns(reading.columns, names), reading)
+    if reading.format not in MATRICES and (named := _core.named_ends([str(name) for name in names])):
+        return EdgeFrame(frame, named, reading)
+    has_weights = len(names) == 3 and _core.names_weights(str(names[2]))
+    is_plain_list = has_weights or (len(names) == 2 and frame.index.dtype.kind in "iu")
+    if reading.format in MATRICES or (reading.format is None and not is_plain_list):
+        is_open = len(names) == 2 and reading.format is None and set(frame.index) != set(names)
+        if is_open and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+            _ask("a frame of two columns with named rows", ["edges", "incidence"])
+        if matrix := _matrix_of_frame(frame, reading):
+            return matrix
+    if len(names) > 2 and reading.format is None and not _opens_with_ends(frame):
+        raise _core.InputError(
+            f"it is not certain which of the columns {names[:8]} are the ends; pass jdmix.read(graph, "
+            "columns=(A, B)). For a matrix, make the names of its rows the index, and pass format='matrix'"
+        )
+    return EdgeFrame(frame, [0, 1], reading)
+
+
+def _from_collection(graph: Iterable[Any], reading: Reading) -> Given:
+    rows = list(graph)
+    for kind in set(map(type, rows)):
+        if not issubclass(kind, (Sequence, Set, np.ndarray)) or issubclass(kind, (str, bytes)):
+            row = next(row for row in rows if type(row) is kind)
+            raise _core.InputError(f"an edge is a pair of vertices, and {row!r:.60} is none")
+    widths = set(map(len, rows))
+    # Tuples are how Python writes edges; lists and arrays of numbers may be the rows of anything.
+    are_numbers = len(widths) == 1 and all(isinstance(value, Real) for value in rows[0]) if rows else False
+    are_records = bool(rows) and isinstance(rows[0], tuple) and len(rows) > 3 and widths == {3}
+    could_be_array = are_numbers and not are_records and (widths != {2} or isinstance(rows[0], np.ndarray))
+    if reading.format not in (None, "edges") or reading.columns is not None or could_be_array:
+        if len(widths) > 1:
+            raise _core.InputError("the rows of an array must all have one length")
+        array = np.array(rows) if are_numbers else None
+        if (
+            array is None or array.dtype.kind not in "biuf"
+        ):  # NumPy would turn a mix of numbers and names into text.
+            array = np.fromiter((value for row in rows for value in row), dtype=object).reshape(len(rows), -1)
+        if array.shape[1] == 3 and isinstance(rows[0], tuple) and not (reading.format or reading.columns):
+            is_matrix = array.dtype != object and _formats_of(array) == ["matrix"]
+            reading = replace(reading, format="matrix" if is_matrix else "edges")
+        if reading.format != "edges" or reading.columns is not None:
+            return _from_array(graph if isinstance(graph, (list, tuple)) else rows, array, reading)
+    for row in rows if widths != {2} else ():
+        has_more = len(row) > 2 and not isinstance(row, Set)
+        is_clear = has_more and (isinstance(row[-1], (Real, Mapping)) or row[-1] is None) and len(row) <= 4
+        if len(row) != 2 and not is_clear and not (has_more and reading.format == "edges"):
+            raise _core.InputError(
+                f"an edge is a pair of vertices, perhaps with a weight or attributes, and {row!r:.60} is none; "
+                "if two of its fields are the ends, choose them, as in jdmix.read(graph, columns=(1, 2))"
+            )
+    return EdgeCollection(graph, rows, reading)
+
+
+def is_jdm(graph: Any) -> bool:
+    return isinstance(graph, Mapping) and not is_instance(graph, "networkx.classes.reportviews", "OutEdgeView")
+
+
+def given_of(graph: Any, reading: Reading) -> Given:
+    if reading.format not in (None, *MEANINGS):
+        raise _core.InputError(
+            f"there is no format {reading.format!r} of an object; choose from {', '.join(MEANINGS)}"
+        )
+    if isinstance(graph, Sample):
+        return OwnSample(graph)
+    if is_instance(graph, "networkx", "Graph"):
+        return NetworkxGraph(graph)
+    if is_instance(graph, "networkx.classes.reportviews", "OutEdgeView"):
+        return NetworkxEdges(graph)
+    if is_instance(graph, "igraph", "Graph"):
+        return IgraphGraph(graph)
+    if is_instance(graph, "pandas", "DataFrame"):
+        return _from_frame(graph, reading)
+    if hasattr(graph, "tocsr"):
+        return SparseMatrix(graph, reading)
+    if hasattr(graph, "__array__") and not (np.ndim(graph) == 1 and np.asarray(graph).dtype == object):
+        return _from_array(graph, np.asarray(graph), reading)
+    if isinstance(graph, Iterable):
+        return _from_collection(graph, reading)
+    raise _core.InputError(f"{graph!r:.60} is no graph: give a graph, a path, edges, a matrix or a JDM")
