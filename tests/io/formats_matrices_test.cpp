@@ -71,6 +71,8 @@ TEST_F(Formats, BadMatricesGetTheirCause) {
   EXPECT_THAT(refusal("0 1 1 0\n1 0 0 0\n1 0 0 1\n0 0\n"), AllOf(HasSubstr("line 4"), HasSubstr("2 fields")));
   EXPECT_THAT(refusal(",x,y,z\na,1,0,1\na,0,1,1\n"), HasSubstr("repeated"));
   EXPECT_THAT(refusal(",x,y,Total\na,1,0,1\nb,1,1,2\n"), HasSubstr("totals"));
+  EXPECT_THAT(graph_with({.format = "matrix"}, "0 2 x 3\n2 0 1 0\n1 1 0 0\n3 0 0 0\n"),
+              HasSubstr("could name its columns"));
   EXPECT_THAT(graph_with({.format = "matrix"}, "0 1 1\n1 x 0\n"), HasSubstr("not a number"));
   EXPECT_THAT(graph_with({.format = "adjacency"}, "0 1 1\n1 0 0\n"), HasSubstr("is square"));
 }

@@ -102,6 +102,9 @@ TEST_F(Formats, UncertainColumnsAreAskedFor) {
                   {.columns = {"Giver", "taker"}}, "1-2 2-3");
   expect_question("who,firm,from,to\nann,x,1990,1995\nbob,x,1995,1999\n", "not certain", "--columns",
                   {.columns = {"who", "firm"}}, "ann-x bob-x");
+  expect_question("1 pp 2\n1 pp 3\n", "not certain", "--columns", {.columns = {"1", "3"}}, "1-2 1-3");
+  expect_question("from to\nx ann bob\ny bob cy\n", "not certain", "--columns 2,3", last_two, "ann-bob bob-cy");
+  EXPECT_THAT(refusal("from,to\nDoe, J,Roe, A\nDoe, J,Poe, E\n"), HasSubstr("not certain"));
   expect_question("site_id,bird_id\n1,1\n1,2\n2,2\n", "% bip", "--columns 1,2", {.columns = {"1", "2"}}, "1-2");
   EXPECT_EQ(graph("% bip\nsite_id,bird_id\n1,1\n1,2\n"), "left 1-right 1 left 1-right 2");
   EXPECT_THAT(graph_with({.columns = {"from", "too"}}, "from,to\n1,2\n"), HasSubstr("no single column"));
@@ -123,7 +126,7 @@ TEST_F(Formats, AnUncertainFirstRowIsAskedAbout) {
 }
 
 TEST_F(Formats, RowsThatMayBeNoEdgesAreNamed) {
-  for (const std::string missing : {"NA", "#N/A", "nan", "NULL"}) {
+  for (const std::string missing : {"NA", "#N/A", "nan", "NULL", "?"}) {
     const std::string text = "from,to\nann,bob\n" + missing + ",cy\n";
     expect_question(text, "line 3", "--missing skip", {.skip_missing = true}, "ann-bob +cy");
     EXPECT_THAT(graph_with({.skip_missing = false}, text), HasSubstr(missing));
@@ -154,6 +157,7 @@ TEST_F(Formats, BadTablesGetTheirCauseAndLine) {
        {"Boston Paris\nNew York Boston\n", "0 1 2 3\n1 2\n", "a b 1\nc  2\n", "from,to\nDoe, J,Roe\na,b\n"})
     EXPECT_THAT(refusal(text), AllOf(HasSubstr("fields"), HasSubstr("double quotes"), Not(HasSubstr("--"))))
         << text;
+  EXPECT_THAT(refusal("1: 2\n2: 3\n"), HasSubstr("adjacency list"));
   EXPECT_EQ(graph_with({.format = "edges"}, "0 1 2 3\n1 2\n"), "0-1 1-2");
   for (const char* text : {"", "\n \n", "# nothing\n", "source,target\n"})
     EXPECT_THAT(refusal(text), HasSubstr("is empty"));

@@ -124,8 +124,9 @@ TEST_F(Formats, Colors) {
 }
 
 TEST_F(Formats, WhatIsWrittenIsReadBack) {
-  const std::vector<std::string> labels{"plain", "a,b", "say \"hi\"", "two words", " padded ", "<&>", "=1+1",
-                                        "'=x",   "-3",  "#tag",       "東京",      "{x}",      "NA",  "a\nb"};
+  const std::vector<std::string> labels{"plain", "a,b",  "say \"hi\"", "two words", " padded ",
+                                        "<&>",   "=1+1", "'=x",        "-3",        "#tag",
+                                        "東京",  "{x}",  "NA",         "-",         "a\nb"};
   Edges edges;
   for (u32 vertex = 1; vertex < labels.size(); ++vertex) edges.push_back({vertex - 1, vertex});
   for (const std::string& format : graph_formats()) {

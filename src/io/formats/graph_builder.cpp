@@ -59,17 +59,6 @@ u32 GraphBuilder::vertex_from_one(std::string_view text, u32 count) const {
   return static_cast<u32>(*number - 1);
 }
 
-void GraphBuilder::join_triangles(u64 vertex_count) {
-  std::vector<Edge> lower;
-  std::ranges::copy_if(edges, std::back_inserter(lower), [](Edge edge) { return edge.u > edge.v; });
-  std::erase_if(edges, [](Edge edge) { return edge.u > edge.v; });
-  const Graph upper(vertex_count, edges);
-  const Graph mirror(vertex_count, std::move(lower));
-  // A matrix with one triangle is a common way to write an undirected graph.
-  if (!upper.edges().empty() && !mirror.edges().empty() && upper.edges() != mirror.edges()) ignore(kDirections);
-  std::ranges::set_difference(mirror.edges(), upper.edges(), std::back_inserter(edges));
-}
-
 Input GraphBuilder::finish(u64 vertex_count, std::vector<std::string> labels) {
   Input input(Graph(vertex_count, std::move(edges), {std::move(labels), {}, {}}), left_vertices);
   input.ignored.assign(ignored_.begin(), ignored_.end());

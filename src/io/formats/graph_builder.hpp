@@ -48,9 +48,6 @@ class GraphBuilder {
   /// The index of a vertex that the file numbers from 1 to `count`.
   [[nodiscard]] u32 vertex_from_one(std::string_view text, u32 count) const;
 
-  /// For the cells of an adjacency matrix, which has an edge twice: keeps it once, and tells if the two differ.
-  void join_triangles(u64 vertex_count);
-
   /// `labels` is empty if the indices are the labels.
   Input finish(u64 vertex_count, std::vector<std::string> labels);
   /// Takes the `names` as labels if each vertex has one of its own, and else the `ids`.

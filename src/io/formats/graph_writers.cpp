@@ -26,7 +26,7 @@ std::string with_entities(const std::string& text) {
 
 /// Quotes tell a vertex "NA" from a missing value.
 std::string csv_end(const std::string& label) {
-  return is_missing_value(label) ? in_quotes(label) : csv_field(label);
+  return is_missing_end(label) && !label.empty() ? in_quotes(csv_field(label)) : csv_field(label);
 }
 
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }

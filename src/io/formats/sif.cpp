@@ -83,7 +83,7 @@ class SifReader {
 
   VertexLabels::Token token_of(std::string_view name) {
     if (name.empty()) source_.fail_here("an edge needs two ends, but one is empty");
-    if (is_missing_value(name) && !splitter_.was_quoted(name))
+    if (is_missing_end(name) && !splitter_.was_quoted(name))
       source_.fail_here("the end {} is a missing value; if it names a vertex, put it in double quotes",
                         excerpt(name));
     return labels_.token_of(name, source_);

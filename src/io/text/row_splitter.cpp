@@ -85,6 +85,29 @@ bool RowSplitter::take_quoted(std::string_view& rest, std::string_view& field) {
   return true;
 }
 
+/// The fast path: takes fields as long as each starts with a letter that has no special meaning, and ends with no
+/// blank. Returns false if that was the whole line.
+bool RowSplitter::take_plain_fields(std::string_view& rest, Row& row) const {
+  const char separator = separator_;
+  const char other_separator = separator == kBlanks ? '\t' : separator;
+  const char* const end = rest.data() + rest.size();
+  const char* begin = rest.data();
+  // Blanks, quotes, the apostrophe, # and ( all come before ) in ASCII.
+  for (usize room = kMostFields - std::min(row.size(), kMostFields);
+       room > 0 && begin != end && static_cast<unsigned char>(*begin) > ')' && *begin != '{' &&
+       *begin != separator;
+       --room) {
+    const char* stop = begin + 1;
+    while (stop != end && *stop != separator && *stop != other_separator) ++stop;
+    if (is_blank(stop[-1])) break;
+    row.emplace_back(begin, stop - begin);
+    if (stop == end) return false;
+    begin = stop + 1;
+  }
+  rest = {begin, end};
+  return true;
+}
+
 bool RowSplitter::split(std::string_view line, Row& row) {
   row.clear();
   unquoted_.clear();
@@ -93,7 +116,7 @@ bool RowSplitter::split(std::string_view line, Row& row) {
   attributes_ = {};
   trailing_empty_fields_ = 0;
   const bool by_blanks = separator_ == kBlanks;
-  while (row.size() <= kMostFields) {
+  while (take_plain_fields(line, row) && row.size() <= kMostFields) {
     while (!line.empty() && is_blank(line.front()) && (by_blanks || line.front() != separator_))
       line.remove_prefix(1);
     if (line.empty()) {

@@ -39,6 +39,7 @@ class RowSplitter {
  private:
   [[nodiscard]] bool ends_field(char letter) const;
   [[nodiscard]] usize field_length(std::string_view rest) const;
+  bool take_plain_fields(std::string_view& rest, Row& row) const;
   bool is_aside(std::string_view rest);
   usize unquote(std::string_view rest, char escape);
   bool take_quoted(std::string_view& rest, std::string_view& field);

@@ -20,8 +20,7 @@ constexpr usize kFewestPreviewRows = 8;
 struct PeekedLines {
   bool next_line(std::string_view& line) {
     if (text.empty()) return false;
-    const auto length = static_cast<usize>(
-        std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }) - text.begin());
+    const usize length = line_length(text);
     line = text.substr(0, length);
     text.remove_prefix(std::min(length + (text.substr(length, 2) == "\r\n" ? 2 : 1), text.size()));
     return true;

@@ -19,6 +19,17 @@ constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
+usize line_length(std::string_view text) {
+  // The search for a kind of line end that the file does not have must not run far ahead.
+  constexpr usize kWindow = 256;
+  for (usize length = 0;; length += kWindow) {
+    std::string_view window = text.substr(length, kWindow);
+    window = window.substr(0, window.find('\n'));
+    window = window.substr(0, window.find('\r'));
+    if (window.size() < kWindow) return length + window.size();
+  }
+}
+
 TextSource::TextSource(const std::filesystem::path& path, const ReadLimits& limits, std::string encoding)
     : bytes_(path), limits_(limits), encoding_(std::move(encoding)) {
   const std::string_view start = peek(4);
@@ -91,7 +102,7 @@ bool TextSource::next_line(std::string_view& line) {
   for (usize length = 0;;) {
     const char* start = buffer_.data() + begin_;
     const usize available = end_ - begin_;
-    while (length < available && start[length] != '\n' && start[length] != '\r') ++length;
+    length += line_length({start + length, available - length});
     if (length > limits_.line_bytes) {
       ++line_number_;
       fail_here("the line is longer than the limit of {}", format_bytes(static_cast<double>(limits_.line_bytes)));

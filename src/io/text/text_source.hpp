@@ -15,6 +15,9 @@ namespace jdmix {
 
 inline constexpr const char* kEncodingAdvice = "name the file's encoding, as in --encoding windows-1252";
 
+/// How much of `text` comes before its first LF or CR.
+usize line_length(std::string_view text);
+
 /// UTF-8 text from a file that may be packed or in another encoding, a piece or a line at a time.
 class TextSource {
  public:

@@ -89,9 +89,18 @@ std::optional<double> real_number(std::string_view text) {
 bool is_among(std::string_view word, std::string_view list) { return place_among(word, list).has_value(); }
 
 bool is_missing_value(std::string_view text) {
-  if (text.empty() || std::string_view("Nn<\\#").find(text.front()) == std::string_view::npos) return false;
+  constexpr usize kLongest = 7;
+  const char first = text.empty() || text.size() > kLongest ? ' ' : text.front();
+  const bool may_be =
+      first == '<' || first == '\\' || first == '#' || ((first == 'N' || first == 'n') && !is_digit(text.back()));
+  if (!may_be) return false;
   return is_among(text,
                   "NA N/A n/a NaN nan NULL null None <NA> \\N #N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL!");
+}
+
+bool is_missing_end(std::string_view text) {
+  const auto is_filler = [](char letter) { return letter == '-' || letter == '.' || letter == '?'; };
+  return is_missing_value(text) || std::ranges::all_of(text, is_filler);
 }
 
 std::string lowercase(std::string_view text) {

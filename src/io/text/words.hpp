@@ -54,13 +54,19 @@ std::optional<double> real_number(std::string_view text);
 
 /// However it is spelled, such as "0.0" or "0.000e+00".
 inline bool is_zero(std::string_view text) {
-  return text == "0" || (!text.empty() && text.front() <= '0' && real_number(text) == 0.0);
+  for (const char letter : text) {
+    if (letter == 'e' || letter == 'E') break;
+    if (letter > '0') return false;
+  }
+  return real_number(text) == 0.0;
 }
 
 /// Whether `word` is one of those in `list`, which blanks separate.
 bool is_among(std::string_view word, std::string_view list);
 /// Such as "NA": what R, pandas, databases and spreadsheets write where they have no value.
 bool is_missing_value(std::string_view text);
+/// The same, or the dashes, dots and question marks that people type in place of a vertex.
+bool is_missing_end(std::string_view text);
 
 std::string lowercase(std::string_view text);
 bool is_utf8(std::string_view text);

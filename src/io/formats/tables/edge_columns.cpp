@@ -50,6 +50,9 @@ class ColumnFinder {
                                 "brackets are part of these names, say --separator {}",
                                 separator_name(table_.splitter().separator())));
     }
+    const auto opens_list = [](const OwnedRow& row) { return row[0].ends_with(':'); };
+    if (!first_two_are_ends_ && !body_.empty() && std::ranges::all_of(body_, opens_list))
+      table_.refuse("it seems to be an adjacency list, which jdmix does not read", "Save one edge on each row");
     return columns_;
   }
 
@@ -183,6 +186,18 @@ class ColumnFinder {
     settle_width();
   }
 
+  /// For rows that are wider than their header: true if the further fields are numbers, and the first is no row
+  /// name.
+  [[nodiscard]] bool lacks_names_of_numbers() const {
+    for (usize column = columns_.names.size(); column < std::min(columns_.width, kMostColumnsJudged); ++column) {
+      if (!has_numbers(body_, column)) return false;
+    }
+    const auto recurs = [&](const OwnedRow& row) {
+      return std::ranges::any_of(body_, [&](const OwnedRow& other) { return cell(other, 1) == row[0]; });
+    };
+    return !has_no_repeats(body_, 0) || std::ranges::any_of(body_, recurs);
+  }
+
   void settle_width() {
     const usize width = body_.empty() ? columns_.names.size() : body_[0].size();
     // Between blanks, the names of a header may have been split too.
@@ -190,6 +205,8 @@ class ColumnFinder {
     const bool is_even = std::ranges::all_of(body_, [&](const OwnedRow& row) { return row.size() == width; });
     columns_.width =
         columns_.names.empty() || is_even ? std::max(width, columns_.names.size()) : columns_.names.size();
+    names_may_be_shifted_ =
+        !columns_.names.empty() && columns_.width > columns_.names.size() && !lacks_names_of_numbers();
     if (columns_.header.empty() && table_.last_top_comment().size() == widest(body_))
       columns_.names = table_.last_top_comment();
   }
@@ -204,7 +221,9 @@ class ColumnFinder {
         named && *named != columns_.ends &&
         ((columns_.header.empty() && table_.by_blanks()) ||
          (lowercase(columns_.names[named->source]) == "from" && column_is(body_, named->source, is_year_or_date)));
-    if (named && !is_suspect) {
+    if (names_may_be_shifted_ && !first_two_are_ends_) {
+      columns_.ends_are_open = true;
+    } else if (named && !is_suspect) {
       columns_.ends = *named;
     } else if (!first_two_are_ends_) {
       columns_.ends_are_settled = false;
@@ -215,6 +234,9 @@ class ColumnFinder {
   void choose_ends() {
     const auto column_of = [&](const std::string& choice) {
       const auto column = chosen_column(choice, columns_.names);
+      if (names_may_be_shifted_ && !plain_number(choice))
+        table_.refuse("its rows have more fields than its header",
+                      "Give --columns the numbers of the ends, from 1");
       if (!column || *column >= std::max(widest(body_), columns_.width)) {
         table_.refuse(fmt::format("no single column has the name or the number {}", excerpt(choice)),
                       "--columns takes names from the header, or numbers from 1");
@@ -238,8 +260,10 @@ class ColumnFinder {
       const bool could_be_end = !is_measure && (has_words || (!columns_.header.empty() && names_ids(name)));
       if (column < margin_ + 2 ? is_measure || is_attribute : could_be_end) return false;
     }
-    const bool header_is_short = !columns_.header.empty() && columns_.names.size() + 1 == width;
-    return !(header_is_short && has_no_repeats(body_, 0) && !has_fraction(body_, width - 1));
+    // A column of words beside two of whole numbers is more likely a relation or a type than an end.
+    const std::string_view third = cell(columns_.names, margin_ + 2);
+    return has_numbers(body_, margin_) == has_numbers(body_, margin_ + 1) ||
+           !has_whole_numbers(body_, margin_ + 2) || names_weights(third) || names_other_attribute(third);
   }
 
   /// The column that is called so, or else the first of numbers that nothing shows to be something else.
@@ -269,6 +293,7 @@ class ColumnFinder {
   OwnedRow first_;  ///< The first row below the titles.
   Rows body_;       ///< The rows below it; once the header is known, those that are edges.
   std::vector<OwnedRow> kept_rows_;
+  bool names_may_be_shifted_ = false;
   usize margin_ = 0;  ///< Leading columns that are empty, or name the rows.
 };
 
@@ -304,6 +329,7 @@ void ask_for_ends(const TableReader& table, const EdgeColumns& columns, std::str
   std::string advice = "Choose the two ends with --columns, by their names or by their numbers from 1";
   if (const auto ends = likeliest_ends(table.preview().subspan(columns.rows_before())))
     advice += fmt::format(". The most values are shared by --columns {},{}", ends->source + 1, ends->target + 1);
+  if (widest(table.preview()) > 3) advice += ". For a matrix, say --input-format matrix";
   if (table.by_blanks()) advice += ". Names that hold blanks need double quotes";
   table.refuse(problem, advice);
 }

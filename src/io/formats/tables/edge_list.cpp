@@ -100,7 +100,7 @@ class EdgeListReader {
 
   std::optional<Token> token_of_name(std::string_view label, const char* side) {
     if (label.empty() ||
-        (is_missing_value(label) && options_.skip_missing != false && !table_.splitter().was_quoted(label))) {
+        (is_missing_end(label) && options_.skip_missing != false && !table_.splitter().was_quoted(label))) {
       if (options_.skip_missing == true) return std::nullopt;
       if (label.empty()) refuse_empty_end();
       table_.refuse_row(fmt::format("the end {} is a missing value", excerpt(label)),

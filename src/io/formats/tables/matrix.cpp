@@ -22,6 +22,24 @@ bool only_count(const OwnedRow& names) {
   return true;
 }
 
+/// Spares most cells their conversion. Nothing unless the text is like "0.25" or "2.5e-01".
+std::optional<bool> is_nonzero_decimal(std::string_view text) {
+  const usize size = text.size();
+  if (size > 4 && text[size - 4] == 'e' && (text[size - 3] == '+' || text[size - 3] == '-') &&
+      is_digit(text[size - 2]) && is_digit(text[size - 1]))
+    text.remove_suffix(4);
+  usize digits = 0;
+  usize points = 0;
+  usize zeros = 0;
+  for (const char letter : text) {
+    digits += is_digit(letter) ? 1 : 0;
+    points += letter == '.' ? 1 : 0;
+    zeros += letter == '0' ? 1 : 0;
+  }
+  return digits > 0 && points <= 1 && digits + points == text.size() ? std::optional(zeros < digits)
+                                                                     : std::nullopt;
+}
+
 class MatrixReader {
  public:
   MatrixReader(TableReader& table, const MatrixLayout& layout, const ReadOptions& options)
@@ -81,15 +99,26 @@ class MatrixReader {
     if (rows_ + layout_.columns >= std::min(source_.limits().declared_vertices, kMaxVertices))
       source_.fail_here("the matrix has more rows and columns than the limit of vertices");
     if (layout_.has_row_names) add_name(row_names_, row[0], "row");
+    // The cells that are not 0 are gathered without a branch, which a dense matrix would make unpredictable.
+    filled_columns_.resize(layout_.columns);
+    usize filled = 0;
     for (u32 column = 0; margin + column < row.size(); ++column) {
       const std::string_view text = row[margin + column];
-      if (text == "0" || text == "0.0") continue;
-      const auto value = cell_value(text);
-      if (!value) check_other_cell(text, column);
-      if (value.value_or(0) == 0) continue;
-      has_weights_ = has_weights_ || value != 1.0;
-      builder_.add_edge(rows_, column);
+      const bool is_one_digit = text.size() == 1 && is_digit(text[0]);
+      has_weights_ |= is_one_digit && text[0] > '1';
+      filled_columns_[filled] = column;
+      filled += (is_one_digit ? text[0] != '0' : is_edge(text, column)) ? 1 : 0;
     }
+    for (const u32 column : std::span(filled_columns_).first(filled)) builder_.add_edge(rows_, column);
+  }
+
+  bool is_edge(std::string_view text, u32 column) {
+    if (const auto is_filled = is_nonzero_decimal(text); is_filled && (has_weights_ || !*is_filled))
+      return *is_filled;
+    const auto value = cell_value(text);
+    if (!value) check_other_cell(text, column);
+    has_weights_ = has_weights_ || (value && value != 0.0 && value != 1.0);
+    return value.value_or(0) != 0;
   }
 
   /// An empty cell is no edge, and a diagonal is often struck out.
@@ -192,6 +221,20 @@ class MatrixReader {
     return vertex_of;
   }
 
+  /// Keeps each edge once, whichever of the triangles have it.
+  void join_triangles(usize vertex_count) {
+    std::vector<Edge>& edges = builder_.edges;
+    std::vector<Edge> lower;
+    std::ranges::copy_if(edges, std::back_inserter(lower), [](Edge edge) { return edge.u > edge.v; });
+    std::erase_if(edges, [](Edge edge) { return edge.u > edge.v; });
+    const Graph upper(vertex_count, edges);
+    const Graph mirror(vertex_count, std::move(lower));
+    // A matrix with one triangle is a common way to write an undirected graph.
+    if (!upper.edges().empty() && !mirror.edges().empty() && upper.edges() != mirror.edges())
+      builder_.ignore(kDirections);
+    std::ranges::set_difference(mirror.edges(), upper.edges(), std::back_inserter(edges));
+  }
+
   Input finish_adjacency(OwnedRow labels, const OwnedRow& column_names) {
     const std::vector<u32> vertex_of = match_columns(labels, column_names);
     if (labels.empty() || (only_count(labels) && !only_count(column_names) &&
@@ -199,7 +242,11 @@ class MatrixReader {
       labels = column_names.empty() ? labels_from_one(rows_) : column_names;
     for (Edge& edge : builder_.edges) edge.v = vertex_of[edge.v];
     const usize count = labels.size();
-    builder_.join_triangles(count);
+    if (count == rows_ && count == layout_.columns && std::ranges::is_sorted(vertex_of) && is_symmetric()) {
+      std::erase_if(builder_.edges, [](Edge edge) { return edge.u > edge.v; });
+    } else {
+      join_triangles(count);
+    }
     return builder_.finish(count, std::move(labels));
   }
 
@@ -218,6 +265,7 @@ class MatrixReader {
   const MatrixLayout& layout_;
   const ReadOptions& options_;
   GraphBuilder builder_;  ///< Until the kind of matrix is known, its edges are (row, column).
+  std::vector<u32> filled_columns_;
   NameTable row_names_;
   NameTable column_names_;
   u32 rows_ = 0;

@@ -119,6 +119,13 @@ bool is_bare_square(Rows rows, usize margin, bool is_whole) {
   return is_whole && !has_border && cells.have_empty_diagonal();
 }
 
+/// A word among numbers may be a name among others, or a mistyped cell.
+bool few_are_words(Names names) {
+  const auto words =
+      static_cast<usize>(std::ranges::count_if(names.subspan(names.empty() ? 0 : 1), std::not_fn(is_cell)));
+  return words > 0 && 2 * words < names.size();
+}
+
 enum class Answer : u8 { kNo, kOpen, kYes };
 
 /// Whether the numbers in a first row or column are names. Names do not repeat, and are unlike the other cells.
@@ -162,15 +169,16 @@ MatrixLayout::MatrixLayout(const TableReader& table, const ReadOptions& options)
 
   const usize margin = words_below ? 1 : 0;
   const Names numbers = first.subspan(corner_is_word || first[0].empty() ? 1 : 0);
-  const bool has_header_words = !std::ranges::all_of(first.subspan(1), is_cell) ||
-                                (first[0].empty() && are_distinct(first)) ||
-                                (!below.empty() && corner_is_word != words_below);
+  const bool has_corner_sign = (first[0].empty() && are_distinct(first)) ||
+                               (!below.empty() && corner_is_word != words_below && !few_are_words(names_below));
+  const bool has_header_words = has_corner_sign || !std::ranges::all_of(first.subspan(1), is_cell);
   Answer header =
       is_bare_square(rows, margin, is_whole) ? Answer::kNo : are_names(numbers, below, margin, is_whole);
   const bool names_rows_too = numbers.size() >= 3 && !is_bare_square(rows, margin, is_whole) &&
                               name_the_same(first.subspan(1), names_below);
   if (has_header_words || names_rows_too || (is_one_short && numbers.size() >= 3 && are_distinct(names_below)))
     header = Answer::kYes;
+  if (!has_corner_sign && !is_one_short && few_are_words(first)) header = Answer::kOpen;
   const bool has_header = options.header.value_or(header == Answer::kYes);
   header_is_open = !options.header && header == Answer::kOpen;
 
@@ -183,6 +191,7 @@ MatrixLayout::MatrixLayout(const TableReader& table, const ReadOptions& options)
       (row_names == Answer::kOpen && rise(names) && (has_header || names.size() > 5))) {
     row_names = Answer::kYes;
   }
+  if (!has_empty_corner && !has_header && few_are_words(names)) row_names = Answer::kOpen;
   has_row_names = options.row_names.value_or(row_names == Answer::kYes);
   row_names_are_open = !options.row_names && row_names == Answer::kOpen;
   if (has_header) {
@@ -205,7 +214,9 @@ Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout
   if (rows_have_words && name_the_same(layout.column_names, names)) return Likeness::kCertain;
   const OwnedRow& top = table.preview()[layout.rows_before - (has_header ? 1 : 0)];
   const bool is_binary = cells.are_binary();
-  if (named_ends(top) && !(is_binary && columns > 3)) return Likeness::kUnlike;
+  const bool comment_fits = !has_header && table.last_top_comment().size() == top.size();
+  if (named_ends(comment_fits ? table.last_top_comment() : top) && !(is_binary && columns > 3))
+    return Likeness::kUnlike;
   const bool is_named_table = rows_have_words && are_distinct(names);
   if (columns == 2) {
     if (is_named_table && layout.has_empty_corner) return is_binary ? Likeness::kCertain : Likeness::kPossible;
