@@ -11,6 +11,7 @@ import igraph
 import jdmix
 import networkx
 import numpy as np
+import pandas
 import scipy.io
 from common import Edges, best_seconds, chosen_graphs, edges_of, parser_for, print_table, run_sample, write_edges
 
@@ -95,6 +96,22 @@ def readers(command: Path, folder: Path) -> Rows:
         yield [extension, count, count / seconds / 1e6, "no reader"]
 
 
+def matrices(folder: Path) -> Rows:
+    """`jdmix.read` also builds the graph and its JDM, where pandas only parses."""
+    size = 3000
+    for name, density, is_weighted in (
+        ("0/1, 1% full", 0.01, False),
+        ("0/1, half full", 0.5, False),
+        ("weights, all full", 1, True),
+    ):
+        upper = np.triu(RANDOM.random((size, size)) < density, 1) * (
+            RANDOM.uniform(0.1, 1, (size, size)).round(4) if is_weighted else 1
+        )
+        pandas.DataFrame(upper + upper.T).to_csv(path := folder / "matrix.csv")
+        times = best_seconds(partial(jdmix.read, path)), best_seconds(partial(pandas.read_csv, path, index_col=0))
+        yield [name, *(size * size / seconds / 1e6 for seconds in times)]
+
+
 def triangles(graphs: dict[str, Edges]) -> Rows:
     for name, edges in graphs.items():
         count = max(2, 10**6 // len(edges))
@@ -162,7 +179,9 @@ def calls(command: Path, folder: Path, edges: Edges) -> Rows:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("parts", nargs="*", help="some of kinds, readers, triangles and calls (default: all)")
+    parser.add_argument(
+        "parts", nargs="*", help="some of kinds, readers, matrices, triangles and calls (default: all)"
+    )
     arguments = parser.parse_args()
     graphs = chosen_graphs(arguments)
     middle = min(graphs, key=lambda name: abs(len(graphs[name]) - 100_000))
@@ -177,6 +196,7 @@ def main() -> None:
                 ["format", "edges", "jdmix, M edges/s", "igraph, M edges/s"],
                 readers(arguments.jdmix, folder),
             ),
+            "matrices": (["matrix", "jdmix, M cells/s", "pandas, M cells/s"], matrices(folder)),
             "triangles": (
                 ["ns/edge", "a sample in all", "its triangles", "igraph's transitivity"],
                 triangles(graphs),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Iterable
 from numbers import Real
@@ -29,7 +30,7 @@ def whole(name: str, value: Any, least: int = 0, bits: int = 64) -> int:
 
 
 def real(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or abs(value) > 1e300:
+    if not isinstance(value, Real) or (isinstance(value, int) and abs(value) > 1e300):
         refuse(name, "a number", value)
     return float(value)
 
@@ -72,8 +73,8 @@ def path_of(name: str, value: Any) -> str:
 def place(index: Any, count: int) -> int:
     """An index as a sequence takes it, counted from the start."""
     try:
-        return range(count)[index.__index__()]
-    except (AttributeError, TypeError):
+        return range(count)[operator.index(index)]
+    except TypeError:
         raise TypeError(f"an index must be a whole number, not {index!r:.60}") from None
     except IndexError:
         raise IndexError(f"there is no index {index} among {count}") from None

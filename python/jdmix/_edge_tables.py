@@ -23,7 +23,8 @@ def like(original: Any, array: NDArray[Any]) -> Any:
     if hasattr(original, "new_tensor"):
         return original.new_tensor(array)
     if isinstance(original, (list, tuple)):
-        return type(original)(array if isinstance(original[0], np.ndarray) else array.tolist())
+        make = tuple if isinstance(original[0], tuple) else list
+        return type(original)(array if isinstance(original[0], np.ndarray) else map(make, array.tolist()))
     return array.view(np.matrix) if isinstance(original, np.matrix) else array
 
 
@@ -104,7 +105,7 @@ def two_columns(chosen: Sequence[Hashable] | None, names: Sequence[Hashable]) ->
     if all(list(names).count(column) == 1 for column in chosen):
         places = [list(names).index(column) for column in chosen]
     else:
-        places = [int(column) - 1 for column in chosen if isinstance(column, Integral)]
+        places = [int(column) - 1 for column in chosen if isinstance(column, (int, np.integer))]
     if len(set(places)) != 2 or len(chosen) != 2 or min(places) < 0 or max(places) >= len(names):
         raise _core.InputError(f"columns needs two columns, by name or by number from 1, not {chosen!r}")
     return places

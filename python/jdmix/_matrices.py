@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from jdmix._given import Ends, Given, Reading
 from jdmix._graphs import Labels
 
 
-def _two_sides(rows: Labels, columns: Labels) -> list[Hashable]:
+def _two_sides(rows: Labels, columns: Labels) -> Labels:
     """As in a file, names that both sides have are told apart by "row" and "column"."""
     if set(rows).isdisjoint(columns):
         return [*rows, *columns]
@@ -67,8 +66,9 @@ class Matrix(Given):
         self.is_directed = len(upper) > 0 and len(lower) > 0 and not self._is_symmetric
 
     def edges(self) -> Ends:
-        is_known = self._values == self._values
-        return self.ends[is_known & ((self.ends[:, 0] <= self.ends[:, 1]) | (not self._is_symmetric))]
+        is_known = self._values == self._values  # A diagonal may be NaN.
+        counts: NDArray[np.bool_] = is_known & ((self.ends[:, 0] <= self.ends[:, 1]) | (not self._is_symmetric))
+        return self.ends[counts]
 
     def _places(self, ends: Ends) -> tuple[Ends, Ends]:
         column_of = np.zeros(len(self.labels), dtype=np.int64)

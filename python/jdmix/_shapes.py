@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import replace
 from numbers import Real
 from typing import Any, NoReturn
 
@@ -88,29 +87,39 @@ def _names_of(index: Any) -> Labels:
     return range(len(names)) if names == list(range(len(names))) else names
 
 
-def _matrix_of_frame(frame: Any, reading: Reading) -> Given | None:
-    """Nothing if the frame is no matrix, and the user did not call it one."""
-    is_called_so = reading.format in MATRICES
-    if not is_called_so and not all(dtype.kind in "biuf" for dtype in frame.dtypes):
-        return None
+def _has_numbers_only(frame: Any) -> bool:
+    return all(dtype.kind in "biuf" for dtype in frame.dtypes)
+
+
+def _matrix_of_frame(frame: Any, reading: Reading) -> Given:
     array = frame.to_numpy()
-    if array.dtype == object and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+    if array.dtype == object and _has_numbers_only(frame):  # The types of pandas that allow missing values.
         array = frame.to_numpy(float, na_value=np.nan)
     rows, columns = _names_of(frame.index), _names_of(frame.columns)
-    is_square = len(rows) == len(columns)
-    if is_square and reading.format != "incidence" and isinstance(rows, range) != isinstance(columns, range):
-        if set(rows) != set(columns) and not is_called_so and not np.array_equal(array, array.T):
-            _ask("a square frame with names on one side", ["adjacency", "incidence", "edges"])
-        if set(rows) != set(columns):
-            rows = columns = columns if isinstance(rows, range) else rows
-    has_names = not (isinstance(rows, range) and isinstance(columns, range))
-    are_same = has_names and set(rows) == set(columns)
-    if has_names and not are_same and reading.format not in MATRICES[1:] and not set(rows).isdisjoint(columns):
-        _ask("a frame whose rows and columns share some names", ["incidence", "edges"])
-    if is_called_so or are_same or frame.index.dtype.kind not in "iu":
-        return DenseMatrix(frame, array, reading, (rows, columns))
-    is_matrix = _is_binary(array) if has_names else _formats_of(array) in (["matrix"], ["incidence"])
-    return DenseMatrix(frame, array, reading, (rows, columns)) if is_matrix else None
+    are_counted = [isinstance(names, range) for names in (rows, columns)]
+    if reading.format != "incidence" and set(rows) != set(columns):
+        if len(rows) == len(columns) and any(are_counted):
+            if reading.format is None and not np.array_equal(array, array.T):
+                _ask("a square frame with names on one side", ["adjacency", "incidence"])
+            rows = columns = columns if are_counted[0] else rows
+        elif reading.format != "adjacency" and not all(are_counted) and not set(rows).isdisjoint(columns):
+            _ask("a frame whose rows and columns share some names", ["incidence", "edges"])
+    return DenseMatrix(frame, array, reading, (rows, columns))
+
+
+def _is_matrix(frame: Any) -> bool:
+    """For a frame of numbers whose columns do not name the ends of edges."""
+    array = frame.to_numpy(float, na_value=np.nan)
+    if frame.index.dtype.kind not in "iu":
+        if frame.shape[1] == 2 or not (array == 0).any():
+            _ask("a frame of numbers with named rows", ["incidence", "edges"])
+        return True
+    if frame.shape[1] == 2:
+        return False
+    is_square = len(frame) == frame.shape[1]
+    if is_square and (_is_plain_adjacency(array) or (len(frame) > 3 and set(frame.index) == set(frame.columns))):
+        return True
+    return _is_binary(array)
 
 
 def _opens_with_ends(frame: Any) -> bool:
@@ -129,16 +138,17 @@ def _from_frame(frame: Any, reading: Reading) -> Given:
         raise _core.InputError("a frame needs a row for each edge with its two ends, or must be a matrix")
     if reading.columns is not None:
         return EdgeFrame(frame, two_columns(reading.columns, names), reading)
-    if reading.format not in MATRICES and (named := _core.named_ends([str(name) for name in names])):
+    could_be_matrix = reading.format is None and _has_numbers_only(frame)
+    is_named_square = (
+        could_be_matrix and not isinstance(_names_of(frame.columns), range) and set(names) == set(frame.index)
+    )
+    if reading.format in MATRICES or is_named_square:
+        return _matrix_of_frame(frame, reading)
+    if named := _core.named_ends([str(name) for name in names]):
         return EdgeFrame(frame, named, reading)
     has_weights = len(names) == 3 and _core.names_weights(str(names[2]))
-    is_plain_list = has_weights or (len(names) == 2 and frame.index.dtype.kind in "iu")
-    if reading.format in MATRICES or (reading.format is None and not is_plain_list):
-        is_open = len(names) == 2 and reading.format is None and set(frame.index) != set(names)
-        if is_open and all(dtype.kind in "biuf" for dtype in frame.dtypes):
-            _ask("a frame of two columns with named rows", ["edges", "incidence"])
-        if matrix := _matrix_of_frame(frame, reading):
-            return matrix
+    if could_be_matrix and not has_weights and _is_matrix(frame):
+        return _matrix_of_frame(frame, reading)
     if len(names) > 2 and reading.format is None and not _opens_with_ends(frame):
         raise _core.InputError(
             f"it is not certain which of the columns {names[:8]} are the ends; pass jdmix.read(graph, "
@@ -147,34 +157,38 @@ def _from_frame(frame: Any, reading: Reading) -> Given:
     return EdgeFrame(frame, [0, 1], reading)
 
 
+def _as_array(rows: list[Any]) -> NDArray[Any]:
+    if len(set(map(len, rows))) > 1:
+        raise _core.InputError("the rows of an array must all have one length")
+    values = [value for row in rows for value in row]
+    # NumPy would turn a mix of numbers and names into text.
+    are_numbers = all(issubclass(kind, (Real, np.bool_)) for kind in set(map(type, values)))
+    return (np.array(values) if are_numbers else np.fromiter(values, dtype=object)).reshape(len(rows), -1)
+
+
+def _could_be_array(graph: Iterable[Any], rows: list[Any]) -> bool:
+    """Pairs are edges, and so are triples in a list of tuples. Other rows of numbers may be those of anything."""
+    if len(set(map(len, rows))) != 1 or not all(isinstance(value, (Real, np.bool_)) for value in rows[0]):
+        return False
+    if len(rows[0]) == 3 and isinstance(rows[0], tuple) and not isinstance(graph, tuple):
+        array = _as_array(rows[:4])
+        return array.dtype != object and _formats_of(array) == ["matrix"]
+    return len(rows[0]) != 2 or isinstance(rows[0], np.ndarray)
+
+
 def _from_collection(graph: Iterable[Any], reading: Reading) -> Given:
     rows = list(graph)
     for kind in set(map(type, rows)):
         if not issubclass(kind, (Sequence, Set, np.ndarray)) or issubclass(kind, (str, bytes)):
             row = next(row for row in rows if type(row) is kind)
             raise _core.InputError(f"an edge is a pair of vertices, and {row!r:.60} is none")
-    widths = set(map(len, rows))
-    # Tuples are how Python writes edges; lists and arrays of numbers may be the rows of anything.
-    are_numbers = len(widths) == 1 and all(isinstance(value, Real) for value in rows[0]) if rows else False
-    are_records = bool(rows) and isinstance(rows[0], tuple) and len(rows) > 3 and widths == {3}
-    could_be_array = are_numbers and not are_records and (widths != {2} or isinstance(rows[0], np.ndarray))
-    if reading.format not in (None, "edges") or reading.columns is not None or could_be_array:
-        if len(widths) > 1:
-            raise _core.InputError("the rows of an array must all have one length")
-        array = np.array(rows) if are_numbers else None
-        if (
-            array is None or array.dtype.kind not in "biuf"
-        ):  # NumPy would turn a mix of numbers and names into text.
-            array = np.fromiter((value for row in rows for value in row), dtype=object).reshape(len(rows), -1)
-        if array.shape[1] == 3 and isinstance(rows[0], tuple) and not (reading.format or reading.columns):
-            is_matrix = array.dtype != object and _formats_of(array) == ["matrix"]
-            reading = replace(reading, format="matrix" if is_matrix else "edges")
-        if reading.format != "edges" or reading.columns is not None:
-            return _from_array(graph if isinstance(graph, (list, tuple)) else rows, array, reading)
-    for row in rows if widths != {2} else ():
+    is_called_array = reading.format not in (None, "edges") or reading.columns is not None
+    if rows and (is_called_array or (reading.format is None and _could_be_array(graph, rows))):
+        return _from_array(graph if isinstance(graph, (list, tuple)) else rows, _as_array(rows), reading)
+    for row in (row for row in rows if len(row) != 2):
         has_more = len(row) > 2 and not isinstance(row, Set)
-        is_clear = has_more and (isinstance(row[-1], (Real, Mapping)) or row[-1] is None) and len(row) <= 4
-        if len(row) != 2 and not is_clear and not (has_more and reading.format == "edges"):
+        is_clear = has_more and len(row) <= 4 and (row[-1] is None or isinstance(row[-1], (Real, Mapping)))
+        if not is_clear and not (has_more and reading.format == "edges"):
             raise _core.InputError(
                 f"an edge is a pair of vertices, perhaps with a weight or attributes, and {row!r:.60} is none; "
                 "if two of its fields are the ends, choose them, as in jdmix.read(graph, columns=(1, 2))"

@@ -124,9 +124,11 @@ std::optional<EndColumns> named_ends(const OwnedRow& names) {
   });
   for_each_pair(names, kSeries, [&](EndColumns ends, const Words& shared) {
     const auto is_sibling = [&](const std::string& name) { return are_of_one_series(name, names[ends.source]); };
-    const bool is_claim = shared.empty()
-                              ? is_among(names[ends.source], "u i")
-                              : are_vertex_words(shared) && std::ranges::count_if(names, is_sibling) <= 2;
+    const bool is_claim =
+        shared.empty() ? is_among(names[ends.source], "u i")
+                       : are_vertex_words(shared) &&
+                             std::ranges::count_if(std::span(names).first(std::min(names.size(), kMostColumns)),
+                                                   is_sibling) <= 2;
     if (is_claim) of_vertices.push_back(ends);
   });
   for (const auto* claims : {&source_and_target, &of_vertices, &of_anything}) {

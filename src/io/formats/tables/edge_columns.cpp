@@ -179,7 +179,7 @@ class ColumnFinder {
     } else {
       // A title may be an edge that lacks an end, unless numbers follow it, or what may be a header.
       const bool may_be_header =
-          std::ranges::none_of(first_, [&](const std::string& name) { return occurs(name, body_); });
+          !occurs(cell(first_, margin_), body_) && !occurs(cell(first_, margin_ + 1), body_);
       if (!(opens_with_numbers || may_be_header) || options_.header) columns_.titles = 0;
       body_ = table_.preview().subspan(columns_.titles);
     }
