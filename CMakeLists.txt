@@ -42,7 +42,8 @@ add_library(jdmix STATIC ${library_sources})
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(jdmix PUBLIC cxx_std_20)
-target_link_libraries(jdmix PRIVATE $<BUILD_INTERFACE:jdmix-internal> Threads::Threads ${fmt_target} ZLIB::ZLIB EXPAT::EXPAT)
+target_link_libraries(jdmix PRIVATE $<BUILD_INTERFACE:jdmix-internal> Threads::Threads ${fmt_target} ZLIB::ZLIB
+  LibArchive::LibArchive Iconv::Iconv EXPAT::EXPAT)
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)
