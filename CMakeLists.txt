@@ -6,6 +6,7 @@ option(JDMIX_MPI "Let the command share its work among MPI ranks if MPI is found
 option(JDMIX_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(JDMIX_FUZZ "Build the fuzzer of the readers, with clang" OFF)
 option(JDMIX_PYTHON "Build the Python module" OFF)
+option(JDMIX_BY_FOLDER "Compile each folder as one unit, which halves a whole build" ON)
 option(JDMIX_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,6 +21,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(cmake/ByFolder.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Measures.cmake)
 
@@ -39,6 +41,7 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli/[^/]*|cpu/routines.cpp)$")
 add_library(jdmix STATIC ${library_sources})
+jdmix_compile_by_folder(jdmix)
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(jdmix PUBLIC cxx_std_20)
@@ -50,6 +53,7 @@ include(cmake/Cuda.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(jdmix-cli ${cli_sources})
+jdmix_compile_by_folder(jdmix-cli)
 set_target_properties(jdmix-cli PROPERTIES OUTPUT_NAME jdmix)
 target_link_libraries(jdmix-cli PRIVATE jdmix jdmix-internal)
 

@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${binding_sources})
+jdmix_compile_by_folder(_core)
 target_link_libraries(_core PRIVATE jdmix)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

@@ -6,6 +6,7 @@ endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(jdmix-tests ${test_sources})
+jdmix_compile_by_folder(jdmix-tests)
 target_include_directories(jdmix-tests PRIVATE .)
 target_link_libraries(jdmix-tests PRIVATE jdmix jdmix-internal GTest::gmock_main LibArchive::LibArchive)
 target_precompile_headers(jdmix-tests PRIVATE <gmock/gmock.h> <filesystem> <random> <fmt/format.h>)

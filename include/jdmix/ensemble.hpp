@@ -33,17 +33,19 @@ struct WriteSummary {
 WriteSummary write_ensemble(const Input& input, const Options& options, const std::filesystem::path& folder,
                             const WriteOptions& write, const Observer& observer = {});
 
-/// A finished ensemble folder.
+/// An ensemble folder. If its run was cut short, these are the samples of its finished shards.
 class Ensemble {
  public:
-  /// Throws `InputError` if it is unfinished, damaged or of a newer format.
-  explicit Ensemble(const std::filesystem::path& folder);
+  /// Warns of an unfinished run. Throws `InputError` if the folder is damaged, of a newer format or without
+  /// samples.
+  explicit Ensemble(const std::filesystem::path& folder, const Observer& observer = {});
 
+  [[nodiscard]] bool is_finished() const;
   [[nodiscard]] const Plan& plan() const;
   [[nodiscard]] const Jdm& jdm() const;
   [[nodiscard]] const VertexTable& vertices() const;
   [[nodiscard]] const std::vector<std::uint32_t>& degrees() const;
-  /// Ascending; more than one only after a merge with gaps.
+  /// Ascending; more than one only after a merge with gaps, or if the run is unfinished.
   [[nodiscard]] const std::vector<SampleRange>& ranges() const;
   [[nodiscard]] bool has_edges() const;
   [[nodiscard]] const std::vector<std::string>& statistic_columns() const;
@@ -53,7 +55,7 @@ class Ensemble {
   /// Calls `receive` with the edges of the samples in `range`, in order. Checks the shards' checksums.
   void read(SampleRange range, const std::function<void(const Batch&)>& receive,
             const Observer& observer = {}) const;
-  /// All of `stats.csv`, as an array of shape (samples, `statistic_columns()`).
+  /// Those of all samples in `ranges()`, as an array of shape (samples, `statistic_columns()`).
   [[nodiscard]] std::vector<double> statistics() const;
 
   struct Contents;

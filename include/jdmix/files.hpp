@@ -9,6 +9,7 @@
 
 #include "jdmix/jdm.hpp"
 #include "jdmix/limits.hpp"
+#include "jdmix/observer.hpp"
 
 namespace jdmix {
 
@@ -48,6 +49,8 @@ struct ReadOptions {
 
 /// How the input was read, and what was dropped or ignored: one sentence for each.
 [[nodiscard]] std::vector<std::string> reading_notes(const Input& input);
+/// The same as notes, in which anything dropped or ignored is a warning.
+void report_reading(const Input& input, const Observer& observer);
 
 void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format = "jdm");
 

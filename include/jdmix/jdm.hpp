@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -75,6 +76,8 @@ class Jdm {
   friend bool operator==(const Jdm&, const Jdm&) = default;
 
  private:
+  friend struct Partition;
+
   std::vector<VertexClass> classes_;
   std::vector<Block> blocks_;
   std::vector<std::string> color_names_;
@@ -112,8 +115,12 @@ class Input {
   std::vector<std::string> ignored;
 
  private:
+  friend struct Partition;
+  struct Cache;
+
   Jdm jdm_;
   std::optional<Graph> graph_;
+  std::shared_ptr<Cache> cache_;
 };
 
 }  // namespace jdmix

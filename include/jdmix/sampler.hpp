@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "jdmix/counters.hpp"
@@ -53,6 +54,7 @@ struct Batch {
   std::span<const std::byte> edges;    ///< An array of shape (samples, edge_count, 2).
   std::span<const double> statistics;  ///< An array of shape (samples, `Sampler::statistic_columns()`).
   std::span<const Counters> counters;  ///< One for each sample; none for `factor`.
+  std::string_view device = {};        ///< Where the run takes place; empty for stored samples.
 
   /// A copy of the batch's sample `index`, which counts from 0.
   [[nodiscard]] std::vector<Edge> edges_of(std::uint64_t index) const;
@@ -96,11 +98,12 @@ class Sampler {
   /// The same, but they stay on the GPU that makes them: the first that the options name.
   [[nodiscard]] GpuSamples sample_on_gpu(SampleRange range, const Observer& observer = {}) const;
 
-  struct Prepared;
-  explicit Sampler(std::shared_ptr<const Prepared> prepared);
-
  private:
-  std::shared_ptr<const Prepared> prepared_;
+  struct State;
+  friend struct SamplerFactory;
+  explicit Sampler(std::shared_ptr<const State> state);
+
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace jdmix

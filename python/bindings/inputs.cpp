@@ -100,6 +100,7 @@ void bind_inputs(nb::module_& module) {
       .def("labels", [](const Input& input) { return input.vertices().labels; })
       .def("entries", entries_of)
       .def("notes", reading_notes)
+      .def("report", report_reading)
       .def("__getstate__", state_of)
       .def("__setstate__", restore);
 }

@@ -2,6 +2,7 @@
 #include "jdmix/error.hpp"
 #include "jdmix/reports.hpp"
 #include "support/machine.hpp"
+#include "support/wording.hpp"
 
 namespace jdmix::python {
 namespace {
@@ -23,9 +24,10 @@ void make_options(Options* options, std::string_view space, std::optional<std::s
 
 /// Each report also lets Python see a Ctrl-C, since its callback runs Python code.
 void make_observer(Observer* observer, const std::function<void(std::string_view, Count, Count)>& progress,
-                   std::function<void(const std::string&)> note) {
-  new (observer)
-      Observer{[progress](const Progress& now) { progress(now.stage, now.done, now.total); }, std::move(note), {}};
+                   const std::function<void(std::string_view, bool)>& tell) {
+  new (observer) Observer{[progress](const Progress& now) { progress(now.stage, now.done, now.total); },
+                          [tell](const Note& note) { tell(note, note.level == Note::Level::kWarning); },
+                          {}};
 }
 
 void translate_thread_failure(const std::exception_ptr& failure, void* machine_error) {
@@ -57,6 +59,7 @@ void bind_settings(nb::module_& module) {
 }  // namespace jdmix::python
 
 NB_MODULE(_core, module) {  // NOLINT
+  jdmix::word_messages_for(jdmix::FrontEnd::kPython);
   jdmix::python::bind_settings(module);
   jdmix::python::bind_inputs(module);
   jdmix::python::bind_sampling(module);

@@ -1,6 +1,7 @@
 #include "jdmix/ensemble.hpp"
 #include "jdmix/replicas.hpp"
 #include "jdmix/reports.hpp"
+#include "sampling/sample_range.hpp"
 #include "stream.hpp"
 
 namespace jdmix::python {
@@ -56,6 +57,8 @@ Replicas replicas_from_many(const std::vector<Input>& inputs, const Options& opt
 }  // namespace
 
 void bind_sampling(nb::module_& module) {
+  module.def("check_request",
+             [](Count first, Count count, const Options& options) { check_request({first, count}, options); });
   module.def("write_ensemble", write, WithoutGil());
 
   nb::class_<Sampler>(module, "Sampler")
@@ -70,7 +73,7 @@ void bind_sampling(nb::module_& module) {
       .def("fill", &Stream::fill, WithoutGil());
 
   nb::class_<Ensemble>(module, "Ensemble")
-      .def(nb::init<const std::filesystem::path&>(), WithoutGil())
+      .def(nb::init<const std::filesystem::path&, const Observer&>(), WithoutGil())
       .def_prop_ro("vertex_count", [](const Ensemble& ensemble) { return ensemble.degrees().size(); })
       .def_prop_ro("edge_count", [](const Ensemble& ensemble) { return ensemble.jdm().edge_count(); })
       .def("plan", [](const Ensemble& ensemble) { return to_json(ensemble.plan()); })

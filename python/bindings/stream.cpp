@@ -39,7 +39,7 @@ Count Destination::store(const Batch& batch) const {
 
 Stream::Stream(const Sampler& sampler, Count first, Count count)
     : next_(first), thread_([this, sampler, first, count](const std::stop_token& stop) {
-        const auto note = [&](const std::string& text) {
+        const auto note = [&](const Note& text) {
           const std::scoped_lock lock(mutex_);
           notes_.push_back(text);
         };
@@ -54,6 +54,7 @@ Stream::Stream(const Sampler& sampler, Count first, Count count)
 
 void Stream::receive(const Batch& batch, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
+  device_ = batch.device;
   while (next_ < batch.samples.end()) {
     if (!changed_.wait(lock, stop, [&] { return destination_ != nullptr; })) throw Cancelled();
     next_ = destination_->store(batch);
@@ -75,16 +76,12 @@ std::string Stream::fill(Count first, const EdgesOut& edges, const ValuesOut& va
     destination_ = nullptr;
     const Count done = next_ - first;
     if (failure_ && done < destination.samples.count) std::rethrow_exception(failure_);
-    const std::vector<std::string> notes = std::exchange(notes_, {});
+    const std::vector<Note> notes = std::exchange(notes_, {});
     lock.unlock();
-    for (const std::string& note : notes) {
-      constexpr std::string_view kDevice = "device: ";
-      if (note.starts_with(kDevice)) device_ = note.substr(kDevice.size());
-      observer.note(note);
-    }
+    for (const Note& note : notes) observer.note(note);
     observer.progress({"sampling", done, destination.samples.count});
-    if (done == destination.samples.count) return device_;
     lock.lock();
+    if (done == destination.samples.count) return device_;
   }
 }
 

@@ -41,7 +41,7 @@ class Stream {
   std::condition_variable_any changed_;
   const Destination* destination_ = nullptr;  ///< Set while `fill` waits.
   Count next_;
-  std::vector<std::string> notes_;
+  std::vector<Note> notes_;
   std::string device_;
   std::exception_ptr failure_;
   std::jthread thread_;  ///< Last, so that it stops before what it uses is destroyed.

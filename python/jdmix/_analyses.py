@@ -78,7 +78,10 @@ class _Report:
 
 
 class Comparison(_Report):
-    """`result["triangles"]` is a `NullTest`; `summary` is what the command prints with --json."""
+    """`result["triangles"]` is a `NullTest`; `summary` is what the command prints with --json.
+
+    `warning` is None unless a length that was set by hand is too short.
+    """
 
     def __init__(
         self,
@@ -89,6 +92,7 @@ class Comparison(_Report):
         caveats: Sequence[str],
     ) -> None:
         super().__init__(native, source, call, keywords, caveats)
+        self.warning: str | None = self.summary.get("warning")
         entries = enumerate(self.summary["statistics"].items())
         self.statistics = {
             name: NullTest(values=native.values(index), **entry) for index, (name, entry) in entries
@@ -167,7 +171,7 @@ def compare(
     # The attributes are dealt from the seed while the samples are made, so it is drawn here.
     settings["seed"] = seed = secrets.randbits(53) if seed is None else whole("seed", seed)
     options = native_options(space, settings, stats)
-    n, hub = whole("n", n, 1), bool(flag("hub", hub))
+    n, hub = whole("n", n), bool(flag("hub", hub))
     source = read(graph, colors=settings.get("colors"))
     own = Functions(functions, source, seed)
     with observing(settings.get("quiet", False)) as observer:

@@ -40,6 +40,11 @@ class _InMemory:
         return _InMemory(None if self.edges is None else self.edges[places])
 
 
+def _open(folder: str) -> _core.Ensemble:
+    with observing() as observer:
+        return _core.Ensemble(folder, observer)
+
+
 class _InFolder:
     """Some samples of a folder. A copy opens the folder anew."""
 
@@ -49,7 +54,7 @@ class _InFolder:
         self._native = native
 
     def read(self, places: slice = slice(None)) -> Edges:
-        native = self._native = self._native or _core.Ensemble(self._folder)
+        native = self._native = self._native or _open(self._folder)
         numbers = self._numbers[places]
         edges = np.empty((len(numbers), native.edge_count, 2), dtype=np.int32)
         starts = np.flatnonzero(np.diff(numbers, prepend=-2) != 1).tolist()  # Of the runs of consecutive numbers.
@@ -149,8 +154,7 @@ class GpuBatch:
 class _Run:
     """A sampler with its plan made, for the calls below."""
 
-    def __init__(self, graph: Any, space: Space | None, stats: str | Sequence[str], settings: Settings) -> None:
-        options = native_options(space, settings, stats)
+    def __init__(self, graph: Any, options: _core.Options, settings: Settings) -> None:
         self.quiet = settings.get("quiet", False)
         self.source = read(graph, colors=settings.get("colors"))
         with observing(self.quiet) as observer:
@@ -180,11 +184,10 @@ class _Run:
         return (numbers[start : start + step] for start in range(0, len(numbers), step))
 
 
-def _numbers(n: int, first: int, settings: Settings) -> range:
-    first = whole("first", first, bits=50)
-    if first and settings.get("seed") is None:
-        raise _core.InputError("first needs a seed, since it continues the samples of one seed")
-    return range(first, first + whole("n", n, 1, bits=50))
+def _numbers(n: int, first: int, options: _core.Options) -> range:
+    first, n = whole("first", first), whole("n", n)
+    _core.check_request(first, n, options)
+    return range(first, first + n)
 
 
 def sample(
@@ -204,15 +207,15 @@ def sample(
     `graph` is a NetworkX or igraph graph, edges as an array, a frame or pairs, a matrix, a path, or a JDM as
     {(k, l): edges}. `space` must be given. With `out` the samples go to that folder, and not to memory.
     """
-    numbers = _numbers(n, first, settings)
+    options = native_options(space, settings, stats)
+    numbers = _numbers(n, first, options)
     edges, resume = bool(flag("edges", edges)), bool(flag("resume", resume))
     if out is None:
         if resume:
             raise _core.InputError("resume needs out, the folder of the run")
-        run = _Run(graph, space, stats, settings)
+        run = _Run(graph, options, settings)
         return run.ensemble(run.sampler, numbers, edges)
     out = path_of("out", out)
-    options = native_options(space, settings, stats)
     source = read(graph, colors=settings.get("colors"))
     with observing(settings.get("quiet", False)) as observer:
         _core.write_ensemble(source.native, options, out, numbers.start, len(numbers), edges, resume, observer)
@@ -232,8 +235,9 @@ def batches(
     **settings: Unpack[Settings],
 ) -> Iterator[Ensemble]:
     """The samples of `sample`, `size` at a time, for an ensemble that is larger than memory."""
-    numbers = _numbers(n, first, settings)
-    run = _Run(graph, space, stats, settings)
+    options = native_options(space, settings, stats)
+    numbers = _numbers(n, first, options)
+    run = _Run(graph, options, settings)
 
     def make(parts: Iterator[range]) -> Iterator[Ensemble]:
         stream = _core.Stream(run.sampler, numbers.start, len(numbers))
@@ -254,19 +258,24 @@ def gpu_batches(
 ) -> Iterator[GpuBatch]:
     """Like `batches`, but the edges stay on the GPU."""
     settings.setdefault("device", "cuda")
-    run = _Run(graph, space, (), settings)
+    options = native_options(space, settings)
+    numbers = _numbers(n, first, options)
+    run = _Run(graph, options, settings)
 
     def make(part: range) -> GpuBatch:
         with observing(run.quiet) as observer:
             return GpuBatch(run.sampler.on_gpu(part.start, len(part), observer), part, run.source.labels)
 
-    return (make(part) for part in run.split(_numbers(n, first, settings), size, 16 * BATCH_EDGES))
+    return (make(part) for part in run.split(numbers, size, 16 * BATCH_EDGES))
 
 
 def load(folder: str | os.PathLike[str]) -> Ensemble:
-    """Open an ensemble folder. Its edges are read, and their checksums checked, when they are asked for."""
+    """Open an ensemble folder. Its edges are read, and their checksums checked, when they are asked for.
+
+    Of a run that was cut short it gives the finished samples, and logs a warning.
+    """
     path = os.path.abspath(path_of("folder", folder))  # noqa: PTH100
-    native = _core.Ensemble(path)
+    native = _open(path)
     numbers = np.concatenate([np.arange(first, first + count) for first, count in native.ranges()])
     columns = native.columns()
     statistics = dict(zip(columns, native.statistics().reshape(len(numbers), len(columns)).T, strict=True))

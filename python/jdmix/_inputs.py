@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from jdmix._arguments import Path, choice, flag, path_of, text, whole
 from jdmix._edge_tables import is_missing
 from jdmix._given import Given, Reading
 from jdmix._graphs import Labels
-from jdmix._settings import LOGGER
+from jdmix._settings import observing
 from jdmix._shapes import given_of, is_jdm
 
 PATHS = (str, bytes, os.PathLike)
@@ -82,13 +81,7 @@ def _from_jdm(counts: Mapping[Any, Any]) -> Source:
 
 
 def _from_file(path: Path, options: _core.ReadOptions) -> Source:
-    try:
-        native = _core.Input.read(path_of("graph", path), options)
-    except _core.InputError as error:
-        if " --" not in str(error):
-            raise
-        hint = "In Python the options are keywords of jdmix.read, such as format=, columns=(1, 2) and header=True."
-        raise _core.InputError(f"{error}\n{hint}") from None
+    native = _core.Input.read(path_of("graph", path), options)
     return Source(
         native, labels_of(native.labels(), native.vertex_count), os.fsencode(path).decode(errors="replace")
     )
@@ -152,8 +145,8 @@ def read(
         return path if colors is None else _colored(path, colors)
     else:
         source = _from_jdm(path) if is_jdm(path) else _from_object(path, reading)
-    for note in source.notes:
-        LOGGER.log(logging.INFO if note.startswith("read as") else logging.WARNING, "jdmix: %s", note)
+    with observing() as observer:
+        source.native.report(observer)
     return source if colors is None else _colored(source, colors)
 
 

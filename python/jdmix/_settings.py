@@ -81,6 +81,6 @@ def observing(quiet: bool = False) -> Iterator[_core.Observer]:
             _tell(" " * width, "\r")
 
 
-def _log_note(note: str) -> None:
-    """The device and the plan are routine. Python shows the other notes even where logging is not set up."""
-    LOGGER.log(logging.INFO if note.startswith(("device:", "space ")) else logging.WARNING, "jdmix: %s", note)
+def _log_note(note: str, is_warning: bool) -> None:
+    """Python shows a warning even where logging is not set up."""
+    LOGGER.log(logging.WARNING if is_warning else logging.INFO, "jdmix: %s", note)

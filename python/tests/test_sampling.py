@@ -123,7 +123,8 @@ def test_replicas_advance_in_parts():
     [
         (KARATE, {}, "choose a space"),
         (KARATE, {"space": "all", "seed": -1}, "seed needs a whole number"),
-        (KARATE, {"space": "all", "first": 3}, "needs a seed"),
+        (KARATE, {"space": "all", "first": 3}, "first needs seed"),
+        (KARATE, {"space": "all", "method": "factor"}, 'use method="sweep"'),
         ("missing.edges", {"space": "all"}, "No such file"),
         ({(2, 2): 2}, {"space": "all"}, "2 vertices allow 1 edge"),
         ({2: {2: 6}}, {"space": "all"}, "is no pair"),

@@ -54,24 +54,24 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
                    const Observer& observer) {
   const auto& graph = input.graph();
   if (!graph)
-    fail("compare needs an observed graph, and a JDM is none; sample --stats gives the statistics of a JDM");
-  if (settings.samples == 0) fail("-n must be at least 1");
-  check_samples({0, settings.samples});
+    fail(
+        "compare needs an observed graph, and a JDM is none; sample with `--stats` gives the statistics of a JDM");
+  check_request({0, settings.samples}, options);
   const Cluster& cluster = settings.cluster;
   const Options chosen = completed(options, cluster);
   Monitor monitor(observer);
   const std::vector<LocalEdge> observed_edges = Partition::of(input).local_edges(graph->edges());
   if (chosen.space == Space::kBalanced && !settings.hub && !is_balanced(input.jdm(), observed_edges)) {
-    monitor.note(
-        "the observed graph is not balanced, so it lies outside this null ensemble; --space all contains it");
+    monitor.warn(worded(
+        "the observed graph is not balanced, so it lies outside this null ensemble; `--space all` contains it"));
   }
   const bool uses_hub = settings.hub && resolve(chosen).method != Method::kFactor;
-  if (settings.hub && !uses_hub) monitor.note("factor starts from no observed graph, so it needs no hub");
-  const auto prepared = std::make_shared<const Sampler::Prepared>(
-      uses_hub ? prepare_from_hub(input, chosen, monitor) : prepare(input, chosen, monitor));
-  monitor.note(describe(*prepared));
+  if (settings.hub && !uses_hub) monitor.warn("factor starts from no observed graph, so it needs no hub");
+  const PreparedJob prepared =
+      uses_hub ? prepare_from_hub(input, chosen, monitor) : prepare(input, chosen, monitor);
+  monitor.note(describe(prepared));
 
-  const auto& names = prepared->job.statistics->columns();
+  const auto& names = prepared.job.statistics->columns();
   require_memory(static_cast<u64>(std::min(
                      1e19, 8.0 * static_cast<double>(names.size() + 1) * static_cast<double>(settings.samples))),
                  fmt::format("keeping {} values of {} samples", names.size(), settings.samples));
@@ -87,18 +87,18 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
   const auto boundary = [&](u32 rank) { return static_cast<u64>(Steps{settings.samples} * rank / cluster.size); };
   const SampleRange share{boundary(cluster.rank), boundary(cluster.rank + 1) - boundary(cluster.rank)};
   const RunSummary summary =
-      Sampler(prepared).run({share}, {static_cast<bool>(settings.receive), true}, keep, observer);
+      SamplerFactory::of(prepared).run({share}, {static_cast<bool>(settings.receive), true}, keep, observer);
   if (cluster.size > 1) gather(columns, cluster);
 
-  Comparison result{prepared->plan, summary.device, settings.samples, uses_hub, input.jdm(), {}};
-  if (const auto shortfall = shortfall_of(prepared->job.stubs().system, result.plan)) {
+  Comparison result{prepared.plan, summary.device, settings.samples, uses_hub, input.jdm(), {}};
+  if (const auto shortfall = shortfall_of(prepared.job.stubs().system, result.plan)) {
     result.warning =
         fmt::format("the chain is too short, so {}: {}. Leave the length to jdmix, or make it that long",
                     uses_hub ? "p is valid but may be too large, and the mean and z may be wrong"
                              : "p, z and the mean may be wrong",
                     *shortfall);
   }
-  const std::vector<double> observed = measure_graph(prepared->job, observed_edges);
+  const std::vector<double> observed = measure_graph(prepared.job, observed_edges);
   const auto untestable = statistics_with(Statistic::Use::kUntestable);
   for (usize index = 0; index < names.size(); ++index) {
     NullTest& test = result.statistics.emplace_back(

@@ -7,7 +7,6 @@
 #include <map>
 #include <sstream>
 
-#include "jdmix/error.hpp"
 #include "jdmix/reports.hpp"
 
 namespace jdmix::cli {
@@ -20,7 +19,7 @@ struct Context {
 
   [[nodiscard]] Input read() const {
     Input input = read_input(arguments.input, arguments.read);
-    for (const std::string& note : reading_notes(input)) console.note(note);
+    report_reading(input, {{}, [&](const Note& note) { console.note(note); }, {}});
     return input;
   }
 
@@ -48,8 +47,6 @@ ExitStatus jdm(const Context& context) {
 ExitStatus sample(const Context& context) {
   const Arguments& arguments = context.arguments;
   const Options options = arguments.options();
-  if (arguments.first && !options.seed)
-    throw InputError("--first needs --seed, since it continues the samples of one seed");
   const auto start = std::chrono::steady_clock::now();
   const Input input = context.read();
   const WriteOptions write{{arguments.first.value_or(0), arguments.count.value_or(0)},
@@ -75,9 +72,9 @@ ExitStatus verify(const Context& context) {
 
 ExitStatus export_files(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const auto files =
-      export_samples(Ensemble(arguments.folders.front()), arguments.chosen_samples, arguments.format,
-                     arguments.output, arguments.settings.execution.threads, context.console.observer());
+  const auto files = export_samples(Ensemble(arguments.folders.front(), context.console.observer()),
+                                    arguments.chosen_samples, arguments.format, arguments.output,
+                                    arguments.settings.execution.threads, context.console.observer());
   context.console.note(fmt::format("wrote {} sample{} to {}", files.size(), files.size() == 1 ? "" : "s",
                                    arguments.output.string()));
   return kSuccess;

@@ -6,6 +6,7 @@
 #include "cli/launcher.hpp"
 #include "jdmix/error.hpp"
 #include "support/machine.hpp"
+#include "support/wording.hpp"
 
 namespace jdmix::cli {
 namespace {
@@ -45,6 +46,7 @@ int run(int count, const char* const* words, Launcher& launcher) {
 int main(int count, char** words) {
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails a write, as a full disk does.
   jdmix::cli::occupy_closed_streams();
+  jdmix::word_messages_for(jdmix::FrontEnd::kCommand);
   jdmix::cli::Launcher launcher;
   const int status = jdmix::cli::run(count, words, launcher);
   launcher.leave(status);

@@ -1,6 +1,8 @@
+#include <mutex>
 #include <utility>
 
 #include "jdmix/jdm.hpp"
+#include "model/partition.hpp"
 #include "support/fail.hpp"
 #include "support/types.hpp"
 
@@ -27,10 +29,25 @@ void color_sides(Graph& graph, u32 left_vertices) {
 
 }  // namespace
 
-Input::Input(Graph graph, u32 left) : left_vertices(left) {
-  if (left > 0) color_sides(graph, left);
-  jdm_ = Jdm(graph);
-  graph_ = std::move(graph);
+/// A short JDM can stand for more vertices than fit in memory, so its partition waits until a job asks for it.
+struct Input::Cache {
+  std::once_flag once;
+  std::unique_ptr<const Partition> partition;
+};
+
+const Partition& Partition::of(const Input& input) {
+  Input::Cache& cache = *input.cache_;
+  std::call_once(cache.once, [&] {
+    const auto& graph = input.graph();
+    cache.partition = graph ? std::make_unique<Partition>(*graph) : std::make_unique<Partition>(input.jdm());
+  });
+  return *cache.partition;
+}
+
+Input::Input(Graph graph, u32 left)
+    : left_vertices(left), graph_(std::move(graph)), cache_(std::make_shared<Cache>()) {
+  if (left > 0) color_sides(*graph_, left);
+  jdm_ = Partition::of(*this).jdm_of(*graph_);
 }
 
 Input Input::with_colors(const std::vector<std::string>& colors) const {
@@ -43,7 +60,7 @@ Input Input::with_colors(const std::vector<std::string>& colors) const {
   return colored;
 }
 
-Input::Input(Jdm jdm) : jdm_(std::move(jdm)) {}
+Input::Input(Jdm jdm) : jdm_(std::move(jdm)), cache_(std::make_shared<Cache>()) {}
 
 u32 Input::vertex_count() const { return graph_ ? graph_->vertex_count() : static_cast<u32>(jdm_.vertex_count()); }
 

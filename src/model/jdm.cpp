@@ -51,11 +51,7 @@ EntryMap merge_entries(const std::vector<JdmEntry>& entries) {
 
 }  // namespace
 
-Jdm::Jdm(const Graph& graph) : color_names_(graph.vertices().color_names) {
-  const Partition partition(graph);
-  classes_ = partition.classes;
-  blocks_ = partition.blocks_of(graph.edges());
-}
+Jdm::Jdm(const Graph& graph) : Jdm(Partition(graph).jdm_of(graph)) {}
 
 Jdm::Jdm(const std::vector<JdmEntry>& entries) {
   const EntryMap merged = merge_entries(entries);

@@ -25,7 +25,7 @@ Space parse_space(std::string_view text) {
     if (text == name(space)) return space;
   }
   fail(
-      "{}choose a space with --space:\n"
+      "{}choose a space with `--space`:\n"
       "  all       every simple graph with this JDM; the null model for an observed graph\n"
       "  balanced  only those whose edges are spread evenly within each class; the space of the paper",
       text.empty() ? "" : fmt::format("there is no space '{}'; ", text));

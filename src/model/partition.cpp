@@ -51,9 +51,12 @@ Partition::Partition(const Jdm& jdm) : classes(jdm.classes()) {
   }
 }
 
-Partition Partition::of(const Input& input) {
-  const auto& graph = input.graph();
-  return graph ? Partition(*graph) : Partition(input.jdm());
+Jdm Partition::jdm_of(const Graph& graph) const {
+  Jdm jdm;
+  jdm.classes_ = classes;
+  jdm.blocks_ = blocks_of(graph.edges());
+  jdm.color_names_ = graph.vertices().color_names;
+  return jdm;
 }
 
 std::vector<Block> Partition::blocks_of(const std::vector<Edge>& edges) const {
@@ -152,7 +155,8 @@ bool is_balanced(const Jdm& jdm, std::span<const LocalEdge> realization) {
 }
 
 bool is_balanced(const Graph& graph) {
-  return is_balanced(Jdm(graph), Partition(graph).local_edges(graph.edges()));
+  const Partition partition(graph);
+  return is_balanced(partition.jdm_of(graph), partition.local_edges(graph.edges()));
 }
 
 }  // namespace jdmix

@@ -15,8 +15,11 @@ struct Partition {
   explicit Partition(const Graph& graph);
   /// Numbers the vertices by rank.
   explicit Partition(const Jdm& jdm);
-  static Partition of(const Input& input);
+  /// It is built once, and lives as long as the input.
+  static const Partition& of(const Input& input);
 
+  /// That of the graph that this is the partition of.
+  [[nodiscard]] Jdm jdm_of(const Graph& graph) const;
   [[nodiscard]] std::vector<Block> blocks_of(const std::vector<Edge>& edges) const;
   /// True if a table of all pairs of classes is no larger than the edges.
   [[nodiscard]] bool has_few_classes(const std::vector<Edge>& edges) const {

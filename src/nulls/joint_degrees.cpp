@@ -29,7 +29,7 @@ std::optional<std::vector<LocalEdge>> realization_in(const Input& input, Space s
 CompiledNull compile_jdm(const Input& input, Space space, Method method, const Monitor& monitor) {
   auto start = method == Method::kFactor ? std::nullopt : realization_in(input, space);
   if (!start && input.graph() && method != Method::kFactor)
-    monitor.note("the input graph is not balanced, so the chain starts from a constructed balanced realization");
+    monitor.warn("the input graph is not balanced, so the chain starts from a constructed balanced realization");
   return {swap_system_of(input.jdm(), space), start ? std::move(*start) : balanced_local_edges(input.jdm()),
           Partition::of(input).vertex_of};
 }

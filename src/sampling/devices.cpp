@@ -52,12 +52,12 @@ std::unique_ptr<Device> open_best(const Job& job, const Execution& execution, Wo
                                   const Monitor& monitor) {
   const u32 threads = execution.threads;
   if (const auto obstacle = driver_obstacle()) {
-    if (obstacle->is_fault) monitor.note(obstacle->reason);
+    if (obstacle->is_fault) monitor.warn(obstacle->reason);
   } else if (gpu_ends_sooner(work, threads > 0 ? threads : usable_cores())) {
     try {
       if (cuda_device_count() > 0) return make_cuda_device(job, own_gpu(execution));
     } catch (const MachineError& error) {
-      monitor.note(error.what());
+      monitor.warn(error.what());
     }
   }
   return make_cpu_device(job, threads);
@@ -80,7 +80,7 @@ void check_execution(const Execution& execution) {
     fail("{} threads are past the limit of {}", execution.threads, kMostThreads);
   if (named_gpus(execution.device).empty()) return;
   if (const auto obstacle = driver_obstacle())
-    fail<MachineError>("cannot use --device {}: {}", execution.device, obstacle->reason);
+    fail<MachineError>("cannot use `--device {}`: {}", execution.device, obstacle->reason);
 }
 
 Devices open_devices(const Job& job, const Execution& execution, Workload work, const Monitor& monitor) {

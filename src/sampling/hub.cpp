@@ -76,10 +76,10 @@ void start_from_hub(Job& job, std::vector<LocalEdge> observed, Monitor& monitor)
   std::copy_n(state.data(), run.start.size(), run.start.begin());
 }
 
-Sampler::Prepared prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor) {
+PreparedJob prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor) {
   auto edges = realization_in(observed, options.space);
-  if (!edges) fail("a hub is reached from the observed graph, which is not balanced; use --space all");
-  Sampler::Prepared prepared =
+  if (!edges) fail("a hub is reached from the observed graph, which is not balanced; use `--space all`");
+  PreparedJob prepared =
       prepare(observed, options, monitor, {.stepping = Stepping::kInPlace, .looks_at_start = false});
   start_from_hub(prepared.job, std::move(*edges), monitor);
   return prepared;

@@ -5,7 +5,6 @@
 #include <random>
 #include <utility>
 
-#include "jdmix/limits.hpp"
 #include "model/partition.hpp"
 #include "nulls/joint_degrees.hpp"
 #include "sampling/devices.hpp"
@@ -80,11 +79,6 @@ FactorRun factor_run(CompiledNull& null, Plan& plan, const Preparation& how) {
 
 }  // namespace
 
-void check_samples(SampleRange range) {
-  if (range.first > kMaxSamples || range.count > kMaxSamples - range.first)
-    fail("sample numbers must stay below 1e15");
-}
-
 void check_memory(const Input& input) {
   constexpr u64 kLeastBytesPerEdge = 40;
   constexpr u64 kLeastBytesPerVertex = 24;
@@ -99,34 +93,35 @@ Plan resolve(const Options& options) {
   const Method fastest = options.space == Space::kBalanced ? Method::kFactor : Method::kSweep;
   plan.method = options.method.value_or(has_launches ? Method::kSwap : fastest);
   if (std::isnan(options.tolerance) || options.tolerance < 1e-30 || options.tolerance >= 1) {
-    fail("--tolerance must be below 1 and at least 1e-30, not {}", options.tolerance);
+    fail("`--tolerance` must be below 1 and at least 1e-30, not {}", options.tolerance);
   }
-  if (options.steps && options.steps_per_edge) fail("give --steps or --steps-per-edge, not both");
+  if (options.steps && options.steps_per_edge) fail("give `--steps` or `--steps-per-edge`, not both");
   if (const auto per_edge = options.steps_per_edge;
       per_edge && (std::isnan(*per_edge) || *per_edge < 0 || *per_edge > 1e27)) {
-    fail("--steps-per-edge must lie between 0 and 1e27, not {}", *per_edge);
+    fail("`--steps-per-edge` must lie between 0 and 1e27, not {}", *per_edge);
   }
   if (plan.method == Method::kFactor) {
     if (options.space == Space::kAll)
-      fail("the method factor samples the balanced space only; use --method sweep");
+      fail("the method factor samples the balanced space only; use `--method sweep`");
     if (has_launches)
-      fail("--steps-per-launch is for chains, and factor is none; use --method swap, sweep or paper");
+      fail("`--steps-per-launch` is for chains, and factor is none; use `--method swap`, sweep or paper");
     if (options.steps || options.steps_per_edge) {
-      fail("the method factor has no steps to set; use --tolerance, or a chain: --method swap, sweep or paper");
+      fail(
+          "the method factor has no steps to set; use `--tolerance`, or a chain: `--method swap`, sweep or paper");
     }
   }
   check_execution(options.execution);
   return plan;
 }
 
-std::string describe(const Sampler::Prepared& prepared) {
+std::string describe(const PreparedJob& prepared) {
   const Plan& plan = prepared.plan;
   return fmt::format("space {}, method {}, seed {}; run length: {} ({})", name(plan.space), name(plan.method),
                      plan.seed, prepared.job.length_in_words(),
                      plan.run_length.automatic ? fmt::format("for tolerance {}", plan.tolerance) : "set by hand");
 }
 
-Sampler::Prepared prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how) {
+PreparedJob prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how) {
   const auto vertex_count = static_cast<u32>(null.vertex_of.size());
   Job job{.run = {}, .statistics = {}, .seed = plan.seed, .vertex_of = std::move(null.vertex_of)};
   if (plan.method == Method::kFactor) {
@@ -137,12 +132,11 @@ Sampler::Prepared prepare(CompiledNull null, Plan plan, const Options& options, 
   return {std::move(plan), std::move(job), options.execution, vertex_count};
 }
 
-Sampler::Prepared prepare(const Input& input, const Options& options, const Monitor& monitor,
-                          const Preparation& how) {
+PreparedJob prepare(const Input& input, const Options& options, const Monitor& monitor, const Preparation& how) {
   const Plan plan = resolve(options);
   check_memory(input);
   if (input.jdm().has_one_realization())
-    monitor.note("this JDM has only one realization, so every sample is that graph");
+    monitor.warn("this JDM has only one realization, so every sample is that graph");
   std::shared_ptr<const StatisticsLayout> statistics;
   if (!options.statistics.empty()) {
     const auto& graph = input.graph();
@@ -150,7 +144,7 @@ Sampler::Prepared prepare(const Input& input, const Options& options, const Moni
         Partition::of(input), graph ? graph->edges() : balanced_realization(input.jdm()).edges(),
         options.statistics);
   }
-  Sampler::Prepared prepared = prepare(compile_jdm(input, plan.space, plan.method, monitor), plan, options, how);
+  PreparedJob prepared = prepare(compile_jdm(input, plan.space, plan.method, monitor), plan, options, how);
   prepared.job.statistics = std::move(statistics);
   prepared.vertex_count = input.vertex_count();
   return prepared;

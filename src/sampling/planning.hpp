@@ -6,19 +6,23 @@
 #include "jdmix/sampler.hpp"
 #include "jobs/job.hpp"
 #include "nulls/compiled_null.hpp"
+#include "sampling/sample_range.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {
 
-struct Sampler::Prepared {
+/// A job with the plan that it follows, and the place where it is to run.
+struct PreparedJob {
   Plan plan;
   Job job;
   Execution execution;
   u32 vertex_count = 0;
 };
 
-/// Throws unless the range is within the limit on sample numbers.
-void check_samples(SampleRange range);
+/// For the library's own callers, which prepare a job in ways that `Options` cannot say.
+struct SamplerFactory {
+  static Sampler of(PreparedJob prepared);
+};
 
 /// Throws if setting up a job could not fit in memory, before any of it is asked for.
 void check_memory(const Input& input);
@@ -27,7 +31,7 @@ void check_memory(const Input& input);
 Plan resolve(const Options& options);
 
 /// The plan in one line, for the user.
-std::string describe(const Sampler::Prepared& prepared);
+std::string describe(const PreparedJob& prepared);
 
 struct Preparation {
   std::optional<RunLength> known{};  ///< The length of an earlier run.
@@ -38,10 +42,10 @@ struct Preparation {
   bool looks_at_start = true;
 };
 
-Sampler::Prepared prepare(const Input& input, const Options& options, const Monitor& monitor = Monitor(),
-                          const Preparation& how = {});
+PreparedJob prepare(const Input& input, const Options& options, const Monitor& monitor = Monitor(),
+                    const Preparation& how = {});
 
 /// The same for any null model, without statistics. `plan` is what `resolve` made of the options.
-Sampler::Prepared prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how);
+PreparedJob prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how);
 
 }  // namespace jdmix

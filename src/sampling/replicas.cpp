@@ -16,14 +16,14 @@ Preparation open_ended() {
   return {.known = RunLength{.class_sweeps = {}, .automatic = false}, .stepping = Stepping::kInPlace};
 }
 
-Sampler::Prepared prepare_chain(const Input& input, Options options, const Observer& observer) {
+PreparedJob prepare_chain(const Input& input, Options options, const Observer& observer) {
   if (options.method == Method::kFactor) fail("the method factor is no chain, so it has no replicas to advance");
   options.method = options.method.value_or(Method::kSwap);
   options.statistics.clear();
   return prepare(input, options, Monitor(observer), open_ended());
 }
 
-Sampler::Prepared prepare_single_graph(const Graph& graph, u32 first_side, Options options) {
+PreparedJob prepare_single_graph(const Graph& graph, u32 first_side, Options options) {
   options.method = options.method.value_or(Method::kSwap);
   if (options.method != Method::kSwap && options.method != Method::kSweep)
     fail("a single graph takes the method swap or sweep");
@@ -45,7 +45,7 @@ u32 checked_count(u64 count) {
 }  // namespace
 
 struct Replicas::State {
-  State(Sampler::Prepared chain, u32 count, const Observer& observer)
+  State(PreparedJob chain, u32 count, const Observer& observer)
       : prepared(std::move(chain)),
         // Nobody knows yet how far they will run; take a hundred proposals per edge.
         resident(open_devices(prepared.job, prepared.execution, {static_cast<double>(count), 100.0 * edge_count()},
@@ -59,7 +59,7 @@ struct Replicas::State {
     if (replica >= resident.size()) fail("there is no replica {} among {}", replica, resident.size());
   }
 
-  Sampler::Prepared prepared;
+  PreparedJob prepared;
   Resident resident;
   Steps elapsed = 0;
   bool is_broken = false;
@@ -78,11 +78,12 @@ Replicas Replicas::of_single_graph(const Graph& graph, u32 first_side, const Opt
 
 Replicas::Replicas(const std::vector<Graph>& starts, const Options& options, u32 copies, const Observer& observer)
     : Replicas(Input(first_of(starts)), options, checked_count(u64{copies} * starts.size()), observer) {
-  const Jdm jdm(starts.front());
   const Partition partition(starts.front());
+  const Jdm jdm = partition.jdm_of(starts.front());
   const ChainLayout& layout = *state_->prepared.job.chain().layout;
   for (u32 index = 0; index < starts.size(); ++index) {
-    if (Jdm(starts[index]) != jdm || Partition(starts[index]).class_of != partition.class_of) {
+    if (const Partition own(starts[index]);
+        own.class_of != partition.class_of || own.jdm_of(starts[index]) != jdm) {
       fail("start {} differs from start 0 in its JDM or in the class of a vertex", index);
     }
     const std::vector<LocalEdge> edges = partition.local_edges(starts[index].edges());

@@ -52,8 +52,7 @@ void require_affordable(const SwapSystem& system, const Plan& plan, double propo
   if (proposals <= limit) return;
   fail(
       "under the method {}, the {} vertices of {} mix too slowly: each sample would need {:.2g} proposals, and "
-      "the "
-      "limit for an automatic run length is {:.2g}. Use --method {}, or set --steps",
+      "the limit for an automatic run length is {:.2g}. Use `--method {}`, or set `--steps`",
       name(plan.method), system.size_of(slowest), system.pool_names[slowest], proposals, limit,
       fastest_method(plan.space));
 }

@@ -10,6 +10,8 @@
 
 namespace jdmix {
 
+struct Sampler::State : PreparedJob {};
+
 std::vector<Edge> Batch::edges_of(u64 index) const {
   if (index >= samples.count || index_bytes == 0) fail("this batch holds no edges of a sample {}", index);
   std::vector<Edge> copy(edge_count);
@@ -23,43 +25,47 @@ std::vector<Edge> Batch::edges_of(u64 index) const {
 Sampler::Sampler(const Input& input, const Options& options, const Observer& observer,
                  const std::optional<RunLength>& known) {
   const Monitor monitor(observer);
-  prepared_ = std::make_shared<Prepared>(prepare(input, options, monitor, {.known = known}));
-  monitor.note(describe(*prepared_));
+  state_ = std::make_shared<State>(State{prepare(input, options, monitor, {.known = known})});
+  monitor.note(describe(*state_));
 }
 
-Sampler::Sampler(std::shared_ptr<const Prepared> prepared) : prepared_(std::move(prepared)) {}
+Sampler::Sampler(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
-const Plan& Sampler::plan() const { return prepared_->plan; }
+Sampler SamplerFactory::of(PreparedJob prepared) {
+  return Sampler(std::make_shared<Sampler::State>(Sampler::State{std::move(prepared)}));
+}
+
+const Plan& Sampler::plan() const { return state_->plan; }
 
 u32 Sampler::index_bytes(const Request& request) const {
-  return request.wide_indices || prepared_->vertex_count > 65'536 ? 4 : 2;
+  return request.wide_indices || state_->vertex_count > 65'536 ? 4 : 2;
 }
 
 std::vector<std::string> Sampler::statistic_columns() const {
   std::vector<std::string> names;
-  if (const auto& statistics = prepared_->job.statistics) {
+  if (const auto& statistics = state_->job.statistics) {
     for (const auto& entry : statistics->columns()) names.push_back(entry.column.name);
   }
   return names;
 }
 
-u64 Sampler::replica_bytes() const { return prepared_->job.replica_bytes(); }
+u64 Sampler::replica_bytes() const { return state_->job.replica_bytes(); }
 
 RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& request,
                         const std::function<void(const Batch&)>& receive, const Observer& observer) const {
-  const Job& job = prepared_->job;
+  const Job& job = state_->job;
   double samples = 0;
   for (const SampleRange& range : ranges) {
     check_samples(range);
     samples += static_cast<double>(range.count);
   }
   Monitor monitor(observer);
-  const Devices devices = open_devices(job, prepared_->execution, {samples, job.work()}, monitor);
+  const Devices devices = open_devices(job, state_->execution, {samples, job.work()}, monitor);
   RunSummary summary{describe(devices), {}};
-  const Order order{ranges, request.edges ? index_bytes(request) : 0, prepared_->execution.batch,
-                    request.in_order};
+  const Order order{ranges, request.edges ? index_bytes(request) : 0, state_->execution.batch, request.in_order};
   std::mutex mutex;
-  const auto count_and_receive = [&](const Batch& batch) {
+  const auto count_and_receive = [&](Batch batch) {
+    batch.device = summary.device;
     receive(batch);
     const std::scoped_lock lock(mutex);
     for (const Counters& counters : batch.counters) summary.counters += counters;
@@ -69,7 +75,7 @@ RunSummary Sampler::run(const std::vector<SampleRange>& ranges, const Request& r
 }
 
 std::vector<std::vector<Edge>> Sampler::sample(SampleRange range, const Observer& observer) const {
-  const u64 sample_bytes = sizeof(Edge) * (u64{prepared_->job.stubs().edge_count()} + 4);
+  const u64 sample_bytes = sizeof(Edge) * (u64{state_->job.stubs().edge_count()} + 4);
   require_memory(std::min(range.count, ~u64{0} / sample_bytes) * sample_bytes, "holding the samples");
   std::vector<std::vector<Edge>> samples;
   const auto keep = [&](const Batch& batch) {
@@ -81,12 +87,12 @@ std::vector<std::vector<Edge>> Sampler::sample(SampleRange range, const Observer
 
 GpuSamples Sampler::sample_on_gpu(SampleRange range, const Observer& observer) const {
   check_samples(range);
-  Execution execution = prepared_->execution;
+  Execution execution = state_->execution;
   if (execution.device == "cpu") fail("samples cannot stay on a GPU when the device is cpu");
   if (execution.device == "auto") execution.device = "cuda";
   check_execution(execution);
   Monitor monitor(observer);
-  const Job& job = prepared_->job;
+  const Job& job = state_->job;
   const Devices devices = open_devices(job, execution, {}, monitor);
   return {drive_in_place(job, *devices.front(), range, monitor), job.stubs().edge_count(),
           devices.front()->gpu().value_or(0)};

@@ -22,9 +22,10 @@ class Monitor {
  public:
   explicit Monitor(Observer observer = {}) : observer_(std::move(observer)) {}
 
-  void note(const std::string& text) const {
-    if (observer_.note) observer_.note(text);
+  void note(std::string text, Note::Level level = Note::Level::kRoutine) const {
+    if (observer_.note) observer_.note({std::move(text), level});
   }
+  void warn(std::string text) const { note(std::move(text), Note::Level::kWarning); }
 
   /// Throws if the caller wants to stop. Cheap enough to call for every batch.
   void report(const Progress& progress);

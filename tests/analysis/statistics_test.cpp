@@ -214,19 +214,19 @@ TEST(Compare, FromAHubReversesTradesAndPartialPasses) {
     const Partition partition(jdm);
     const Options options = options_for(Space::kAll, Method::kSweep, 88);
     const Preparation how{.tuning = kEagerTrades, .stepping = Stepping::kInPlace, .looks_at_start = false};
-    const Sampler::Prepared whole = prepare(input, options, Monitor(), how);
+    const PreparedJob whole = prepare(input, options, Monitor(), how);
     ASSERT_GT(whole.plan.run_length.trade_rounds, 0);
     const auto drawn = Sampler(input, options).sample({0, 3000 / kSlowdown});
     for (const Steps steps : {3, 12}) {
       // If the two are exchangeable, the observed graph is the farther from a third as often as not.
       std::vector<double> greater(2);
       for (const Edges& observed : drawn) {
-        auto prepared = std::make_shared<Sampler::Prepared>(whole);
-        prepared->job.chain().steps = steps;
-        prepared->job.seed = static_cast<u64>(&observed - drawn.data());
+        PreparedJob prepared = whole;
+        prepared.job.chain().steps = steps;
+        prepared.job.seed = static_cast<u64>(&observed - drawn.data());
         Monitor monitor;
-        start_from_hub(prepared->job, partition.local_edges(observed), monitor);
-        const auto made = Sampler(prepared).sample({0, 2});
+        start_from_hub(prepared.job, partition.local_edges(observed), monitor);
+        const auto made = SamplerFactory::of(prepared).sample({0, 2});
         const auto distance = [&](const Edges& edges) {
           return std::abs(static_cast<double>(count_triangles(input.vertex_count(), edges)) -
                           static_cast<double>(count_triangles(input.vertex_count(), made[1])));

@@ -72,6 +72,38 @@ TEST_F(Folders, AreNotStartedWithoutRoom) {
   EXPECT_FALSE(fs::exists(folder_ / "out"));
 }
 
+TEST_F(Folders, GiveTheFinishedShardsOfAnUnfinishedRun) {
+  run("whole");
+  const auto cut_short_at = [&](const std::string& name, const char* shard) {
+    const auto block = [&](const Note& note) {
+      if (note.starts_with("device")) fs::create_directories(folder_ / name / shard);
+    };
+    EXPECT_THROW(run(name, {0, 35}, false, {{}, block, {}}), MachineError);
+  };
+  cut_short_at("cut", "edges-000000000000030.npy.part");
+  fs::remove(folder_ / "cut" / kSecondShard);
+  std::vector<Note> notes;
+  const Ensemble cut(folder_ / "cut", {{}, [&](const Note& note) { notes.push_back(note); }, {}});
+  EXPECT_FALSE(cut.is_finished());
+  EXPECT_THAT(notes, ElementsAre(testing::Field(&Note::level, Note::Level::kWarning)));
+  EXPECT_THAT(notes.at(0), HasSubstr("20 of 35"));
+  EXPECT_THAT(cut.ranges(), ElementsAre(SampleRange{0, 10}, SampleRange{20, 10}));
+
+  const Ensemble whole(folder_ / "whole");
+  std::vector<double> statistics = whole.statistics();
+  statistics.resize(60);
+  statistics.erase(statistics.begin() + 20, statistics.begin() + 40);
+  EXPECT_EQ(cut.statistics(), statistics);
+  export_samples(cut, {}, "csv", folder_ / "of-cut");
+  export_samples(whole, cut.ranges(), "csv", folder_ / "of-whole");
+  EXPECT_EQ(folder_contents(folder_ / "of-cut").size(), 20);
+  EXPECT_EQ(folder_contents(folder_ / "of-cut"), folder_contents(folder_ / "of-whole"));
+  EXPECT_THAT(faults("cut"), ElementsAre(HasSubstr("unfinished")));
+
+  cut_short_at("empty", "edges-000000000000000.npy.part");
+  EXPECT_THAT(error_of([&] { Ensemble(folder_ / "empty"); }), HasSubstr("0 of 35"));
+}
+
 TEST_F(Folders, ResumeToTheBytesOfAnUnbrokenRun) {
   run("whole", {0, 35}, true);
   fs::create_directories(folder_ / "broken");

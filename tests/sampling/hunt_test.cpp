@@ -132,15 +132,15 @@ TEST_F(Hunt, FindsNoSlowerDecayThanTheRuleAssumes) {
     const Input input(graph);
     const auto start = Partition(graph).local_edges(graph.edges());
     const double tolerance = std::exp(relaxations_for(1, 2 * start.size()) - kRelaxations);
-    const auto prepared = std::make_shared<Sampler::Prepared>(prepare(input, options_on_one_thread(seed + 1)));
-    Job& job = prepared->job;
+    PreparedJob prepared = prepare(input, options_on_one_thread(seed + 1));
+    Job& job = prepared.job;
     const SwapSystem& system = job.stubs().system;
     const auto layout = std::make_shared<ChainLayout>(ChainLayout::of_itinerary(
         system, plan_itinerary(system, start, {tolerance, Tuning().trade_below}), {}, Stepping::kOpenPoolsOnly));
     job.run = ChainRun{layout, layout->state_of(start), layout->schedule.step_count()};
 
     TwoSets sets(graph);
-    add_samples(Sampler(prepared), sets);
+    add_samples(SamplerFactory::of(prepared), sets);
     add_long_runs(graph, seed, sets);
     const auto differences = sets.differences();
     for (const auto& [of_means, error, of_start] : differences) {

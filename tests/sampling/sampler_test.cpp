@@ -109,8 +109,9 @@ TEST(Sampler, RefusesSettingsThatContradictEachOther) {
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.method = Method::kFactor; }),
               HasSubstr("balanced space only"));
   EXPECT_THAT(refusal(Space::kBalanced, [](Options& o) { o.steps = 5; }), HasSubstr("no steps"));
-  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.tolerance = 0; }), HasSubstr("--tolerance"));
-  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.steps_per_edge = -1; }), HasSubstr("--steps-per-edge"));
+  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.tolerance = 0; }), HasSubstr("Options::tolerance"));
+  EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.steps_per_edge = -1; }),
+              HasSubstr("Options::steps_per_edge"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.steps = Steps{1} << 70; }), HasSubstr("past the limit"));
   EXPECT_THAT(refusal(Space::kAll, [](Options& o) { o.execution.device = "cuda:0,0"; }), HasSubstr("no device"));
   EXPECT_THAT(

@@ -75,9 +75,10 @@ TEST(Uniformity, HoldsForTradesWithInnerEdgesAndBesideSweeps) {
     if (shape.size == 0 || ExactChain(Input(jdm), Space::kAll).size() > 2000) continue;
     dense_diagonals += bit(shape.has_dense_diagonal);
     sparse_stubs += bit(shape.sparse_stubs > 0);
-    also_swept += bit(std::ranges::any_of(
-        std::span(chain->tables(OnHost()).schedule.traded_blocks + shape.first_block, shape.block_count),
-        &TradedBlock::is_swept));
+    also_swept +=
+        bit(std::ranges::any_of(std::span(chain->tables(OnHost()).schedule.traded_blocks + shape.first_block,
+                                          shape.end_block - shape.first_block),
+                                &TradedBlock::is_swept));
     EXPECT_GT(p_of_uniform(jdm, {Space::kAll, Method::kSweep}, {.trade_below = 0.45}), kLeastP);
   }
   EXPECT_GE(std::min({dense_diagonals, sparse_stubs, also_swept}), 10 / kSlowdown / kSlowdown);

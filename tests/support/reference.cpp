@@ -239,7 +239,7 @@ Options options_for(Space space, Method method, u64 seed) {
 }
 
 Sampler tuned_sampler(const Input& input, const Options& options, const Tuning& tuning) {
-  return Sampler(std::make_shared<Sampler::Prepared>(prepare(input, options, Monitor(), {.tuning = tuning})));
+  return SamplerFactory::of(prepare(input, options, Monitor(), {.tuning = tuning}));
 }
 
 std::string describe(Way way) { return std::string(name(way.space)).append(", ").append(name(way.method)); }

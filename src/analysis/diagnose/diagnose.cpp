@@ -143,12 +143,12 @@ void summarise(Trace& trace, const Diagnosis& diagnosis) {
 
 Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOptions& settings,
                    const Observer& observer) {
-  if (settings.draws < 2 || settings.draws > kMostDraws) fail("--draws must lie between 2 and {}", kMostDraws);
+  if (settings.draws < 2 || settings.draws > kMostDraws) fail("`--draws` must lie between 2 and {}", kMostDraws);
   Options chosen = options;
   chosen.statistics = {"triangles", "clustering",       "components",
                        "overlap",   "spectrum_overlap", "spectrum_products"};
   Monitor monitor(observer);
-  const Sampler::Prepared prepared = prepare(input, chosen, monitor);
+  const PreparedJob prepared = prepare(input, chosen, monitor);
   monitor.note(describe(prepared));
 
   Diagnosis diagnosis;

@@ -108,9 +108,8 @@ void record_factor(Job job, const Execution& execution, const std::vector<Start>
 
 }  // namespace
 
-void record(const Input& input, const Sampler::Prepared& prepared, const std::vector<Start>& starts,
-            u32 replicas_wanted, Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
-            Monitor& monitor) {
+void record(const Input& input, const PreparedJob& prepared, const std::vector<Start>& starts, u32 replicas_wanted,
+            Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep, Monitor& monitor) {
   const Job& job = prepared.job;
   const Workload work{static_cast<double>(replicas_wanted > 0 ? replicas_wanted : kUsualReplicas),
                       job.work() * static_cast<double>(diagnosis.times.size()) / 2};

@@ -12,8 +12,7 @@ using Snapshot = std::vector<std::vector<double>>;
 
 /// Fills in the device, the replicas and the counters of `diagnosis`, whose plan and times are set. Calls
 /// `keep(checkpoint, snapshot)` for each time in turn.
-void record(const Input& input, const Sampler::Prepared& prepared, const std::vector<Start>& starts,
-            u32 replicas_wanted, Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep,
-            Monitor& monitor);
+void record(const Input& input, const PreparedJob& prepared, const std::vector<Start>& starts, u32 replicas_wanted,
+            Diagnosis& diagnosis, const std::function<void(usize, Snapshot)>& keep, Monitor& monitor);
 
 }  // namespace jdmix

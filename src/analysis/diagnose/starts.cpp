@@ -23,7 +23,7 @@ std::vector<Start> different_starts(const Input& input, Space space, u64 seed, u
   return starts;
 }
 
-Start start_from_long_runs(const Input& input, const Sampler::Prepared& diagnosed) {
+Start start_from_long_runs(const Input& input, const PreparedJob& diagnosed) {
   constexpr double kTolerance = 1e-12;
   Options options(diagnosed.plan.space);
   options.tolerance = std::clamp(std::pow(diagnosed.plan.tolerance, 2), 1e-30, kTolerance);

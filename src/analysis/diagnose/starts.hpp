@@ -20,6 +20,6 @@ std::vector<Start> different_starts(const Input& input, Space space, u64 seed, u
 
 /// Samples of the space's default method, at a far smaller tolerance. A slow chain can hardly leave the part of
 /// the space where it starts, and the other starts may all lie in one such part.
-Start start_from_long_runs(const Input& input, const Sampler::Prepared& diagnosed);
+Start start_from_long_runs(const Input& input, const PreparedJob& diagnosed);
 
 }  // namespace jdmix

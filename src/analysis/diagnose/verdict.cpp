@@ -9,6 +9,7 @@
 #include "analysis/moments.hpp"
 #include "sampling/run_length.hpp"
 #include "support/fail.hpp"
+#include "support/wording.hpp"
 
 namespace jdmix {
 namespace {
@@ -88,12 +89,12 @@ void conclude(Diagnosis& diagnosis) {
   }
   diagnosis.verdict = "not converged: " + diagnosis.failures.front();
   if (diagnosis.plan.run_length.automatic) {
-    diagnosis.verdict += fmt::format(". Use --tolerance {:.0e}, and diagnose again",
-                                     std::clamp(diagnosis.plan.tolerance / 1000, 1e-30, 1e-3));
+    diagnosis.verdict += worded(". Use `--tolerance {:.0e}`, and diagnose again",
+                                std::clamp(diagnosis.plan.tolerance / 1000, 1e-30, 1e-3));
   } else if (const auto steps = diagnosis.sufficient_steps) {
     diagnosis.verdict +=
-        fmt::format(". Use --steps {}, which is {:.4g} per edge, or leave the length to jdmix", to_string(*steps),
-                    static_cast<double>(*steps) / static_cast<double>(diagnosis.jdm.edge_count()));
+        worded(". Use `--steps {}`, which is {:.4g} per edge, or leave the length to jdmix", to_string(*steps),
+               static_cast<double>(*steps) / static_cast<double>(diagnosis.jdm.edge_count()));
   }
 }
 

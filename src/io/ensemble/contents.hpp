@@ -8,7 +8,8 @@
 namespace jdmix {
 
 struct Ensemble::Contents {
-  /// Reads all but the shards and the statistics, and checks it against the manifest.
+  /// Reads all but the shards and the statistics, and checks it against the manifest. Of an unfinished run it
+  /// keeps the finished shards, and throws if there is none.
   Contents(fs::path path, Manifest loaded);
 
   /// Throws `InputError` unless the file has the checksum that the manifest gives for it.
@@ -19,13 +20,17 @@ struct Ensemble::Contents {
 
   fs::path folder;
   Manifest manifest;
+  std::vector<SampleRange> ranges;  ///< Those that the folder holds.
   Jdm jdm;
   StoredVertices vertices;
   /// By shard. A reader that takes one sample at a time must not pay for the whole checksum with each.
   mutable std::vector<std::atomic<bool>> is_checked;
 };
 
-/// Throws `InputError` unless the run is finished and its shards cover its samples.
+/// Says how many of its samples a run has, unless it is finished and its shards cover them all.
+std::optional<std::string> unfinished_state(const fs::path& folder, const Manifest& manifest);
+
+/// Throws `InputError` if there is such a state.
 void require_complete(const fs::path& folder, const Manifest& manifest);
 
 }  // namespace jdmix

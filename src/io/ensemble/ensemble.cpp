@@ -3,23 +3,37 @@
 
 #include "io/ensemble/contents.hpp"
 #include "io/ensemble/npy.hpp"
+#include "io/ensemble/recovery.hpp"
 #include "jdmix/files.hpp"
 #include "support/fail.hpp"
 #include "support/monitor.hpp"
 
 namespace jdmix {
 
-void require_complete(const fs::path& folder, const Manifest& manifest) {
+std::optional<std::string> unfinished_state(const fs::path& folder, const Manifest& manifest) {
   u64 stored = 0;
   for (const Shard& shard : manifest.shards) stored += shard.samples.count;
-  if (manifest.complete && stored == manifest.sample_count()) return;
-  fail("the run in {} is unfinished: it has {} of {} samples. Run the same command with --resume", folder.string(),
-       stored, manifest.sample_count());
+  if (manifest.complete && stored == manifest.sample_count()) return std::nullopt;
+  const std::string state = fmt::format("the run in {} is unfinished: it has {} of {} samples", folder.string(),
+                                        stored, manifest.sample_count());
+  if (manifest.product_version == version()) return worded("{}. The same run with `--resume` finishes it", state);
+  return fmt::format("{}. Only jdmix {} can finish it", state, manifest.product_version);
+}
+
+void require_complete(const fs::path& folder, const Manifest& manifest) {
+  if (const auto state = unfinished_state(folder, manifest)) fail("{}", *state);
 }
 
 Ensemble::Contents::Contents(fs::path path, Manifest loaded)
-    : folder(std::move(path)), manifest(std::move(loaded)), is_checked(manifest.shards.size()) {
-  require_complete(folder, manifest);
+    : folder(std::move(path)), manifest(std::move(loaded)) {
+  if (!manifest.complete) {
+    absorb_journals(folder, manifest);
+    forget_lost_shards(folder, manifest);
+  }
+  if (manifest.complete || manifest.shards.empty()) require_complete(folder, manifest);
+  for (const Shard& shard : manifest.shards) ranges.push_back(shard.samples);
+  ranges = joined_ranges(ranges);
+  is_checked = std::vector<std::atomic<bool>>(manifest.shards.size());
   check_file(kJdmName);
   check_file(kVerticesName);
   ReadOptions options;
@@ -49,21 +63,24 @@ Batch Ensemble::Contents::batch_of(const Shard& shard, const MappedFile& file) c
   }
 }
 
-Ensemble::Ensemble(const fs::path& folder)
-    : contents_(std::make_shared<Contents>(folder, Manifest::load(folder))) {}
+Ensemble::Ensemble(const fs::path& folder, const Observer& observer)
+    : contents_(std::make_shared<Contents>(folder, Manifest::load(folder))) {
+  if (const auto state = unfinished_state(folder, contents_->manifest)) Monitor(observer).warn(*state);
+}
 
+bool Ensemble::is_finished() const { return contents_->manifest.complete; }
 const Plan& Ensemble::plan() const { return contents_->manifest.plan; }
 const Jdm& Ensemble::jdm() const { return contents_->jdm; }
 const VertexTable& Ensemble::vertices() const { return contents_->vertices.table; }
 const std::vector<u32>& Ensemble::degrees() const { return contents_->vertices.degrees; }
-const std::vector<SampleRange>& Ensemble::ranges() const { return contents_->manifest.ranges; }
+const std::vector<SampleRange>& Ensemble::ranges() const { return contents_->ranges; }
 bool Ensemble::has_edges() const { return contents_->manifest.index_bytes > 0; }
 const std::vector<std::string>& Ensemble::statistic_columns() const {
   return contents_->manifest.statistic_columns;
 }
 
 void Ensemble::require_samples(SampleRange range) const {
-  if (!has_edges()) fail("{} was written with --no-edges", contents_->folder.string());
+  if (!has_edges()) fail("{} was written with `--no-edges`", contents_->folder.string());
   std::string held;
   for (const SampleRange& own : ranges()) {
     if (own.first <= range.first && range.first <= own.end() && range.count <= own.end() - range.first) return;
@@ -98,8 +115,15 @@ void Ensemble::read(SampleRange range, const std::function<void(const Batch&)>& 
 
 std::vector<double> Ensemble::statistics() const {
   if (statistic_columns().empty()) return {};
-  contents_->check_file(kStatisticsName);
-  return read_statistics(contents_->folder / kStatisticsName, statistic_columns().size());
+  std::vector<double> values;
+  if (is_finished()) {
+    contents_->check_file(kStatisticsName);
+    read_statistics(contents_->folder / kStatisticsName, statistic_columns().size(), 1, values);
+  } else {
+    for (const Shard& shard : contents_->manifest.shards)
+      read_statistics(contents_->folder / shard.statistics_name(), statistic_columns().size(), 0, values);
+  }
+  return values;
 }
 
 }  // namespace jdmix

@@ -55,7 +55,7 @@ std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<Sampl
   Monitor monitor(observer);
   if (needs_label_file) {
     save(label_file, [&](std::ostream& out) { out << vertices_csv(ensemble.vertices(), ensemble.degrees()); });
-    monitor.note(
+    monitor.warn(
         keeps_labels
             ? "an edge list leaves out isolated vertices; all vertices are in " + label_file.string()
             : fmt::format("the format {} cannot hold these labels, so it has indices{}; the labels are in {}",

@@ -85,7 +85,7 @@ void finish_folder(const fs::path& folder, Manifest& manifest) {
     for (Shard& shard : manifest.shards) {
       const MappedFile rows(folder / shard.statistics_name());
       if (checksum_of(rows.bytes()) != std::exchange(shard.statistics_checksum, "")) {
-        fail<MachineError>("{} was damaged on the disk; --resume makes it again",
+        fail<MachineError>("{} was damaged on the disk; `--resume` makes it again",
                            (folder / shard.statistics_name()).string());
       }
       joined.write(rows.bytes());

@@ -72,18 +72,17 @@ std::string statistics_rows(u64 first, usize columns, std::span<const double> va
   return fmt::to_string(text);
 }
 
-std::vector<double> read_statistics(const fs::path& path, usize columns) {
+void read_statistics(const fs::path& path, usize columns, u32 header_rows, std::vector<double>& values) {
   TextSource source(path, {});
   TableReader table(source, ',');
-  std::vector<double> values;
   Row row;
-  for (table.next(row); table.next(row);) {
+  for (u32 skipped = 0; skipped < header_rows; ++skipped) table.next(row);
+  while (table.next(row)) {
     row.resize(columns + 1);
     for (const std::string_view cell : std::span(row).subspan(1)) {
       values.push_back(real_number(cell).value_or(std::numeric_limits<double>::quiet_NaN()));
     }
   }
-  return values;
 }
 
 }  // namespace jdmix

@@ -22,7 +22,7 @@ std::string statistics_header(const std::vector<std::string>& columns);
 /// One row for each sample from `first` on. An undefined value is an empty cell.
 std::string statistics_rows(u64 first, usize columns, std::span<const double> values);
 
-/// The values of all rows, without the sample numbers.
-std::vector<double> read_statistics(const fs::path& path, usize columns);
+/// Appends the values of all rows, without the sample numbers.
+void read_statistics(const fs::path& path, usize columns, u32 header_rows, std::vector<double>& values);
 
 }  // namespace jdmix

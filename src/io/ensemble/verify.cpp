@@ -79,6 +79,7 @@ Verification verify_ensemble(const fs::path& folder, u32 threads, const Observer
   }
   try {
     const Ensemble::Contents contents(folder, std::move(manifest));
+    require_complete(folder, contents.manifest);
     Monitor monitor(observer);
     result.samples = contents.manifest.sample_count();
     result.has_edges = contents.manifest.index_bytes > 0;

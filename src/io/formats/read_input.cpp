@@ -5,6 +5,7 @@
 
 #include "io/formats/detect_format.hpp"
 #include "io/formats/readers.hpp"
+#include "support/monitor.hpp"
 
 namespace jdmix {
 namespace {
@@ -69,22 +70,27 @@ Input read_input(const std::filesystem::path& path, const ReadOptions& options) 
   return input.with_colors(read_colors(source, *graph, options));
 }
 
-std::vector<std::string> reading_notes(const Input& input) {
-  std::vector<std::string> notes;
-  if (!input.reading.empty()) notes.push_back("read as " + input.reading);
+void report_reading(const Input& input, const Observer& observer) {
+  const Monitor monitor(observer);
+  if (!input.reading.empty()) monitor.note("read as " + input.reading);
   if (input.left_vertices > 0) {
-    notes.push_back(
+    monitor.warn(
         fmt::format("the graph is bipartite, and so is every sample: its sides of {} and {} vertices are colours",
                     input.left_vertices, input.vertex_count() - input.left_vertices));
   }
   if (const auto& graph = input.graph()) {
     for (const auto& [count, kind] :
          {std::pair(graph->dropped_loops(), "loop"), std::pair(graph->dropped_repeats(), "repeated edge")}) {
-      if (count > 0) notes.push_back(fmt::format("dropped {} {}{}", count, kind, count == 1 ? "" : "s"));
+      if (count > 0) monitor.warn(fmt::format("dropped {} {}{}", count, kind, count == 1 ? "" : "s"));
     }
   }
-  if (input.jdm().edge_count() == 0) notes.emplace_back("the input has no edges");
-  for (const std::string& what : input.ignored) notes.push_back("ignored " + what);
+  if (input.jdm().edge_count() == 0) monitor.warn("the input has no edges");
+  for (const std::string& what : input.ignored) monitor.warn("ignored " + what);
+}
+
+std::vector<std::string> reading_notes(const Input& input) {
+  std::vector<std::string> notes;
+  report_reading(input, {{}, [&](const Note& note) { notes.push_back(note); }, {}});
   return notes;
 }
 

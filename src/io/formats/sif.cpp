@@ -37,8 +37,8 @@ class SifReader {
  private:
   /// Tabs separate if there are any, and names may then hold blanks.
   static bool has_tabs(TextSource& source) {
-    constexpr usize kLookAhead = usize{1} << 20;
-    return source.peek(kLookAhead).substr(0, kLookAhead).find('\t') != std::string_view::npos;
+    constexpr usize kBytesSearched = usize{1} << 20;
+    return source.peek(kBytesSearched).substr(0, kBytesSearched).find('\t') != std::string_view::npos;
   }
 
   /// The format has none, but tables that are saved under its suffix do.

@@ -11,6 +11,7 @@
 
 #include "jdmix/reports.hpp"
 #include "support/types.hpp"
+#include "support/wording.hpp"
 
 namespace jdmix {
 

@@ -73,8 +73,9 @@ std::string to_text(const Comparison& comparison) {
   for (const std::string& reason : reasons_of(comparison)) text += reason + "\n";
   const Table by_degree = comparison_table(comparison, true);
   if (by_degree.size() > kMostDegreesShown + 1 && main.size() > 1) {
-    return fmt::format("{}\nc(k) has {} degrees; see them with --stats clustering_by_degree, --json or --report\n",
-                       text, by_degree.size() - 1);
+    return worded(
+        "{}\nc(k) has {} degrees; see them with `--stats clustering_by_degree`, `--json` or `--report`\n", text,
+        by_degree.size() - 1);
   }
   return by_degree.size() > 1 ? text + "\n" + aligned(by_degree) : text;
 }

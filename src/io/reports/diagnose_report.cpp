@@ -117,7 +117,8 @@ std::string to_json(const Diagnosis& diagnosis) {
                                           {"ess", or_null(trace.effective_samples)},
                                           {"split_ess", or_null(trace.split_effective_samples)}};
     if (!trace.split_rhat)
-      entry["reason"] = trace.effective_samples ? "the split diagnostics need --draws 100" : "it does not vary";
+      entry["reason"] =
+          trace.effective_samples ? worded("the split diagnostics need `--draws 100`") : "it does not vary";
   }
   return json.dump(2) + "\n";
 }

@@ -7,6 +7,7 @@
 #include "io/reports/common.hpp"
 #include "jdmix/files.hpp"
 #include "jdmix/reports.hpp"
+#include "model/partition.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -21,7 +22,7 @@ nlohmann::ordered_json facts_of(const Input& input) {
   if (!jdm.color_names().empty()) facts["colors"] = jdm.color_names().size();
   facts["one_realization"] = jdm.has_one_realization();
   if (const auto& graph = input.graph()) {
-    facts["balanced"] = is_balanced(*graph);
+    facts["balanced"] = is_balanced(input.jdm(), Partition::of(input).local_edges(graph->edges()));
     facts["dropped"] = {
         {"loops", graph->dropped_loops()}, {"repeats", graph->dropped_repeats()}, {"ignored", input.ignored}};
   }

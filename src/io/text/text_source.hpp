@@ -42,7 +42,7 @@ class TextSource {
 
   template <class... Args>
   [[noreturn]] void fail_here(fmt::format_string<Args...> message, Args&&... args) const {
-    fail("{}: {}", place(), fmt::format(message, std::forward<Args>(args)...));
+    fail("{}: {}", place(), worded(message, std::forward<Args>(args)...));
   }
 
   /// UTF-8 is read as it is, so each name is checked when a reader first keeps it.

@@ -30,9 +30,9 @@ std::optional<u32> place_among(std::string_view word, std::string_view list) {
 
 /// The code point of a character entity's body, such as "amp" or "#38".
 std::optional<u32> entity_value(std::string_view body) {
-  using Named = std::pair<std::string_view, u32>;
-  for (const auto& [name, code] : std::array{Named{"amp", '&'}, Named{"lt", '<'}, Named{"gt", '>'},
-                                             Named{"quot", '"'}, Named{"apos", '\''}}) {
+  using Entity = std::pair<std::string_view, u32>;
+  for (const auto& [name, code] : std::array{Entity{"amp", '&'}, Entity{"lt", '<'}, Entity{"gt", '>'},
+                                             Entity{"quot", '"'}, Entity{"apos", '\''}}) {
     if (body == name) return code;
   }
   if (!body.starts_with('#')) {
