@@ -11,7 +11,11 @@ TEST_F(Formats, PackedFilesAreRead) {
   EXPECT_EQ(graph(packed("xz", {{"a", "a pp b\n"}}), "a.SIF.xz"), "a-b");
   EXPECT_EQ(graph(packed("zip", {{"data/", ""}, {"data/a.sif", "a pp b\n"}, {"__MACOSX/data/._a.sif", "x"}})),
             "a-b");
-  EXPECT_EQ(graph(gzipped(packed("ustar", {{"a.sif", "a pp b\n"}}))), "a-b");
+  EXPECT_THAT(refusal(gzipped(packed("ustar", {{"a.sif", "a pp b\n"}}))), HasSubstr("tar archive"));
+  EXPECT_THAT(refusal(gzipped(gzipped("1 2\n"))), HasSubstr("compressed twice"));
+  EXPECT_EQ(graph(gzipped("1 2\n") + std::string(300, '\0')), "1-2");
+  EXPECT_THAT(refusal(packed("zip", {{"._a", std::string(usize{65} << 20, ' ')}, {"a", "1 2\n"}})),
+              HasSubstr("than the limit"));
   EXPECT_THAT(refusal(packed("zip", {{"README", "See the other."}, {"a.txt", "1 2\n"}})),
               HasSubstr("several files"));
 }
@@ -33,6 +37,16 @@ TEST_F(Formats, ADamagedPackingIsNeverAnotherGraph) {
     }
   }
   EXPECT_THAT(refusal(gzipped(text).substr(0, 200)), HasSubstr("cut short"));
+}
+
+TEST_F(Formats, ALaterStreamIsNeverLostInSilence) {
+  for (const char* kind : {"gzip", "bzip2", "xz", "zstd"}) {
+    const std::string first = packed(kind, {{"a", "1 2\n"}});
+    const std::string second = packed(kind, {{"a", "2 3\n"}});
+    EXPECT_EQ(graph(first + second), "1-2 2-3") << kind;
+    for (const std::string& rest : {std::string(second).replace(0, 1, 1, 'x'), second.substr(0, 1), "2 3\n"s})
+      EXPECT_THAT(refusal(first + rest), testing::ContainsRegex("damaged|cut short")) << kind;
+  }
 }
 
 TEST_F(Formats, TextIsConvertedUnderAnOptionOrAMark) {

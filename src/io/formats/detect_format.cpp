@@ -127,6 +127,10 @@ void require_text(TextSource& source) {
   for (const auto& [opening, what] : kBinaryOpenings) {
     if (start.starts_with(opening)) refuse(source, what);
   }
+  constexpr usize kTarMarkPlace = 257;
+  if (start.find('\0') < kTarMarkPlace && start.find("ustar", kTarMarkPlace) == kTarMarkPlace)
+    fail("{} is a tar archive; unpack it, and name the file with the graph", source.name());
+  if (start.starts_with("\x1F\x8B")) fail("{} is compressed twice; unpack it once", source.name());
   if (start.find('\0') != kNowhere)
     fail("{} holds zero bytes, so it is not UTF-8 text; if it is UTF-16, say --encoding UTF-16LE", source.name());
 }

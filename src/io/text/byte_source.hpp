@@ -5,16 +5,15 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
+#include "io/text/gunzipped_file.hpp"
 #include "support/types.hpp"
 
 struct archive;
-struct gzFile_s;
 
 namespace jdmix {
 
-/// The bytes of a file, unpacked if it is compressed, or is an archive of one file.
+/// The bytes of a file, unpacked if it is compressed, or is a zip of one file.
 class ByteSource {
  public:
   /// The path "-" is standard input.
@@ -26,23 +25,22 @@ class ByteSource {
   usize read(std::span<char> target);
 
   /// For messages.
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return file_.name(); }
   /// Of the file within, in lower case: ".csv" for "Edges.CSV.gz".
   [[nodiscard]] const std::string& suffix() const { return suffix_; }
 
  private:
-  usize read_stored();
   /// The name of the archive's next file; empty if there is none.
   std::string next_member();
+  void require_end();
   [[noreturn]] void fail_to_unpack() const;
 
-  std::string name_;
+  GunzippedFile file_;
   std::string suffix_;
   std::string member_;
-  std::vector<char> stored_;
   std::exception_ptr failure_;
-  std::shared_ptr<gzFile_s> file_;
   std::shared_ptr<archive> archive_;
+  u64 supplied_bytes_ = 0;  ///< To libarchive.
   bool is_at_end_ = false;
 };
 
