@@ -60,6 +60,9 @@ TEST_F(Formats, UncertainMatricesAreAskedAbout) {
                   {.format = "adjacency"}, "fox-hare grass-hare hare-owl");
   expect_question(",A,B,C\nann,0,1,1\nbob,1,0,0\ncy,1,0,0\n", "different names", "--input-format adjacency",
                   {.format = "adjacency"}, "ann-bob ann-cy");
+  expect_question(",A,B,C\na,0,1,1\nb,0,0,0\nc,0,0,0\n", "but for capitals", "--input-format adjacency",
+                  {.format = "adjacency"}, "a-b a-c");
+  EXPECT_THAT(refusal("x,y\n1,0\n0,1\n1,1\n1,0\n0,1\n"), HasSubstr("matrix or an edge list"));
   expect_question(",a,b,c\na,0,1,NA\nb,1,0,1\nc,NA,1,0\n", "line 2", "--missing skip", {.skip_missing = true},
                   "a-b b-c");
   EXPECT_EQ(graph_with({.format = "incidence", .header = true, .row_names = true}, "0,5,6\n9,1,0\n8,2,2\n"),
@@ -71,6 +74,7 @@ TEST_F(Formats, BadMatricesGetTheirCause) {
   EXPECT_THAT(refusal("0 1 1 0\n1 0 0 0\n1 0 0 1\n0 0\n"), AllOf(HasSubstr("line 4"), HasSubstr("2 fields")));
   EXPECT_THAT(refusal(",x,y,z\na,1,0,1\na,0,1,1\n"), HasSubstr("repeated"));
   EXPECT_THAT(refusal(",x,y,Total\na,1,0,1\nb,1,1,2\n"), HasSubstr("totals"));
+  EXPECT_THAT(refusal(",x,y,All\na,1,0,1\nb,1,1,2\nAll,2,1,3\n"), HasSubstr("totals"));
   EXPECT_THAT(graph_with({.format = "matrix"}, "0 2 x 3\n2 0 1 0\n1 1 0 0\n3 0 0 0\n"),
               HasSubstr("could name its columns"));
   EXPECT_THAT(graph_with({.format = "matrix"}, "0 1 1\n1 x 0\n"), HasSubstr("not a number"));

@@ -27,6 +27,9 @@ TEST_F(Formats, EdgeListsAreReadHoweverTheyWereSaved) {
                                   "My network,\n\nfrom,to\n1,2\n2,3\n"s,
                                   "from,to\n1,2\nfrom,to\n2,3\n"s,
                                   "1|2\n2|3\n"s,
+                                  "\uFEFF1,2\n\uFEFF2,3\n"s,
+                                  "from to\n1 1 2\n2 2 3\n"s,
+                                  "\"from\",\"to\"\n\"7\",1,2\n\"4\",2,3\n"s,
                                   gzipped("1 2\n") + gzipped("2 3\n")}) {
     EXPECT_EQ(graph(text), "1-2 2-3") << text;
   }
@@ -148,6 +151,30 @@ TEST_F(Formats, RowsThatMayBeNoEdgesAreNamed) {
   EXPECT_EQ(graph("from,to\n# tags\n#rain,#sun\n#sun,bob\n"), "#rain-#sun #sun-bob");
   EXPECT_EQ(graph("#my graph\nann bob\n# bob cy\n"), "ann-bob");
   EXPECT_EQ(graph("1 2\n#2 3\n"), "1-2");
+}
+
+TEST_F(Formats, PairsThatAreMarkedAsNoEdgesAreNamed) {
+  for (const char* text : {"from,to,friend\na,b,TRUE\na,c,FALSE\n", "from,to,weight\na,b,2\na,c,NA\n",
+                           "from,to,wave,tie\na,b,1,1\na,c,1,0\n"})
+    expect_question(text, "line 3", "--zero-weights skip", {.skip_zero_weights = true}, "a-b +c");
+  EXPECT_EQ(graph("from,to,directed\na,b,FALSE\na,c,FALSE\n"), "a-b a-c");
+  EXPECT_EQ(graph("from,to,age\na,b,30\na,c,NA\n"), "a-b a-c");
+}
+
+TEST_F(Formats, WhatWouldSplitMergeOrAddVerticesIsNamed) {
+  for (const char* text : {"1 2;\n2 3;\n", "1 2,\n2 3,\n", "source,target;;\na,b;;\nb,c;;\n", "{1, 2}\n{2, 3}\n"})
+    EXPECT_THAT(refusal(text), HasSubstr("every row ends with")) << text;
+  expect_question("a b;\n", "every row ends with", "--separator blank", {.separator = "blank"}, "a-b;");
+  EXPECT_THAT(refusal("from,to\nann,bob\nbob\u00A0,cy\n"), HasSubstr("'bob' occurs with and without"));
+  EXPECT_THAT(refusal("from,to\n5,1.23457E+11\n"), HasSubstr("lost digits"));
+  EXPECT_EQ(graph("from,to\n5,1e+05\n"), "100000-5");
+  expect_question("from,to\na,b\nb,c\nTotal,2\n", "last row", "--missing keep", {.skip_missing = false},
+                  "2-Total a-b b-c");
+  expect_question("Id,Label\n1,Ann\n2,Bo\n", "list vertices", "--columns", {.columns = {"1", "2"}}, "1-Ann 2-Bo");
+  expect_question("child,parent\n2,1,5\n3,1,4\n4,2,5\n", "not certain", "--columns", {.columns = {"1", "2"}},
+                  "1-2 1-3 2-4");
+  expect_question("  0 1\n0 5 6\n1 5 7\n2 6 7\n", "header or an edge", "--header yes",
+                  {.header = true, .columns = {"2", "3"}}, "5-6 5-7 6-7");
 }
 
 TEST_F(Formats, BadTablesGetTheirCauseAndLine) {

@@ -38,9 +38,9 @@ constexpr std::string_view kVertexWords =
     "id name label node vertex gene protein interactor symbol user person friend neighbor neighbour partner "
     "member "
     "author actor character student species site plant pollinator host parasite item country city";
-constexpr std::string_view kWeightWords = "weight weights w wt value count counts freq frequency n strength";
+constexpr std::string_view kWeightWords = "weight weights w wt value count counts freq frequency n strength tie";
 constexpr std::string_view kAttributeWords =
-    "type kind class category layer key index t time timestamp date year month day port color colour";
+    "type kind class category layer key index t time timestamp date year month day wave period port color colour";
 constexpr usize kMostColumns = 64;
 constexpr usize kLongestName = 100;
 
@@ -166,6 +166,11 @@ bool names_ids(std::string_view name) { return has_word_among(words_of(name), "i
 
 bool names_weights(std::string_view name) {
   return is_among(lowercase(name), kWeightWords) || has_word_among(words_of(name), "weight");
+}
+
+bool names_total(std::string_view name) {
+  // pandas calls its margins "All".
+  return name == "All" || lowercase(name) == "grand total" || is_among(lowercase(name), "total totals sum");
 }
 
 bool names_other_attribute(std::string_view name) { return has_word_among(words_of(name), kAttributeWords); }

@@ -34,6 +34,8 @@ bool names_vertices(std::string_view name);
 bool names_ids(std::string_view name);
 /// Such as "weight" or "Freq".
 bool names_weights(std::string_view name);
+/// Such as "Total", for a row or a column.
+bool names_total(std::string_view name);
 /// Such as "year" or "Edge type": neither a vertex nor a weight.
 bool names_other_attribute(std::string_view name);
 

@@ -99,6 +99,7 @@ TableReader::TableReader(TextSource& source, char separator)
 template <class Lines, class OnComment>
 bool TableReader::next_of(Lines& lines, Row& row, const OnComment& on_comment) {
   for (std::string_view line; lines.next_line(line);) {
+    if (line.starts_with(kUtf8Mark)) line.remove_prefix(kUtf8Mark.size());  // Where files were joined end to end.
     // No mark of a comment comes after '/' in ASCII, so most lines need one comparison.
     if (!line.empty() && line.front() <= '/' && has_comments_ && is_comment(trim(line))) {
       on_comment(trim(line));
@@ -154,6 +155,7 @@ void TableReader::read_preview(std::string_view text) {
       break;
     }
     preview_.emplace_back(row.begin(), row.end());
+    quotes_first_column_ = splitter_.was_quoted(row[0]);
   }
   top_comment.remove_prefix(std::min(top_comment.find_first_not_of("#%/"), top_comment.size()));
   if (splitter_.split(top_comment, row)) last_top_comment_.assign(row.begin(), row.end());

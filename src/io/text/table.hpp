@@ -37,6 +37,8 @@ class TableReader {
   /// The first rows, which `next` will also return.
   [[nodiscard]] Rows preview() const { return preview_; }
   [[nodiscard]] bool preview_is_whole() const { return preview_is_whole_; }
+  /// Whether the last of those rows opens with a quote, as one that R named does.
+  [[nodiscard]] bool quotes_first_column() const { return quotes_first_column_; }
   /// The fields of the last comment above the first row, where many programs name the columns.
   [[nodiscard]] const OwnedRow& last_top_comment() const { return last_top_comment_; }
   /// The first of each width so far, above the rows and among them. None if the user said what comments are.
@@ -64,6 +66,7 @@ class TableReader {
   std::string marks_of_names_;  ///< Those of # and % that start names here, and not comments.
   std::string joined_;
   bool preview_is_whole_ = false;
+  bool quotes_first_column_ = false;
   bool has_comments_ = true;
   bool doubts_comments_ = false;
   bool top_comment_names_ends_ = false;

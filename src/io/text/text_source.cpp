@@ -15,7 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 constexpr usize kPieceBytes = usize{128} << 10;
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 }  // namespace
 

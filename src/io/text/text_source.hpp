@@ -13,6 +13,7 @@
 
 namespace jdmix {
 
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 inline constexpr const char* kEncodingAdvice = "name the file's encoding, as in --encoding windows-1252";
 
 /// How much of `text` comes before its first LF or CR.

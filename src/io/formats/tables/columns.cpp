@@ -11,6 +11,13 @@ bool is_absent(std::string_view text) { return text.empty() || is_missing_value(
 
 bool is_word(std::string_view text) { return !is_absent(text) && !real_number(text); }
 
+std::optional<double> cell_value(std::string_view text) {
+  if (text.size() == 1 && is_digit(text[0])) return text[0] - '0';
+  if (const auto number = real_number(text)) return number;
+  if (is_among(text, "TRUE True true")) return 1;
+  return is_among(text, "FALSE False false") ? std::optional(0.0) : std::nullopt;
+}
+
 bool has_numbers(Rows rows, usize column) { return column_is(rows, column, real_number); }
 
 bool has_whole_numbers(Rows rows, usize column) { return column_is(rows, column, whole_number); }
@@ -31,7 +38,7 @@ usize count_titles(Rows rows) {
   usize count = 0;
   while (count < kMostTitles && count + 1 < rows.size() && rows[count].size() == 1 && is_word(rows[count][0]))
     ++count;
-  return count;
+  return widest(rows) > 1 ? count : 0;
 }
 
 std::optional<usize> chosen_column(const std::string& choice, const OwnedRow& names) {

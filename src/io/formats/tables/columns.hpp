@@ -16,6 +16,9 @@ inline std::string_view cell(const OwnedRow& row, usize column) {
 bool is_word(std::string_view text);
 bool is_absent(std::string_view text);
 
+/// A number, or TRUE or FALSE.
+std::optional<double> cell_value(std::string_view text);
+
 /// Whether the column has a cell that is not absent, and all such cells satisfy `holds`.
 template <class Holds>
 bool column_is(Rows rows, usize column, const Holds& holds) {

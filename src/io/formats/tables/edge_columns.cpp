@@ -30,6 +30,12 @@ bool has_fraction(Rows rows, usize column) {
          std::ranges::any_of(rows, [&](const OwnedRow& row) { return is_fraction(cell(row, column)); });
 }
 
+/// As in a list of all pairs, with a column that says which are edges.
+bool is_true_and_false(Rows rows, usize column) {
+  return column_is(rows, column, cell_value) &&
+         !column_is(rows, column, [](std::string_view text) { return cell_value(text) == 0.0; });
+}
+
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
 class ColumnFinder {
@@ -143,12 +149,21 @@ class ColumnFinder {
   }
 
   /// R's write.table gives the column of row names no field in the header.
-  [[nodiscard]] bool is_one_short() const {
+  [[nodiscard]] bool may_lack_row_names() const {
     if (body_.empty() || first_.size() < 2 || widest(body_) != first_.size() + 1) return false;
     // If the header rather lacks the name of a last column of weights, the ends would be fractions.
     const EndColumns ends = named_ends(first_).value_or(EndColumns());
     return has_no_repeats(body_, 0) && has_whole_numbers(body_, 0) && !has_fraction(body_, ends.source + 1) &&
            !has_fraction(body_, ends.target + 1) && std::ranges::all_of(first_, is_word);
+  }
+
+  /// Whole numbers in the last column may as well be weights that have no name, unless R's habits show: it quotes
+  /// the row names, or counts them from 1 between blanks.
+  [[nodiscard]] bool is_one_short() const {
+    if (!may_lack_row_names()) return false;
+    const bool counts_rows = body_.front()[0] == "1" && body_.back()[0] == std::to_string(body_.size());
+    const bool is_like_r = table_.quotes_first_column() || (counts_rows && table_.splitter().separator() != ',');
+    return is_like_r || !has_whole_numbers(body_, first_.size()) || !has_whole_numbers(body_, 1);
   }
 
   void find_header() {
@@ -189,6 +204,7 @@ class ColumnFinder {
   /// For rows that are wider than their header: true if the further fields are numbers, and the first is no row
   /// name.
   [[nodiscard]] bool lacks_names_of_numbers() const {
+    if (may_lack_row_names()) return false;
     for (usize column = columns_.names.size(); column < std::min(columns_.width, kMostColumnsJudged); ++column) {
       if (!has_numbers(body_, column)) return false;
     }
@@ -277,8 +293,9 @@ class ColumnFinder {
         columns_.weight = column;
         return;
       }
+      const bool is_flag = widest(body_) == margin_ + 3 && is_true_and_false(body_, column);
       const bool is_other = column < std::max(columns_.ends.source, columns_.ends.target) || names_ids(name) ||
-                            names_other_attribute(name) || column_is(body_, column, is_word);
+                            names_other_attribute(name) || (column_is(body_, column, is_word) && !is_flag);
       if (!is_other && !unnamed) unnamed = column;
     }
     columns_.weight = unnamed;

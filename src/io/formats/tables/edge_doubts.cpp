@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "io/formats/tables/columns.hpp"
+#include "io/text/separator.hpp"
 
 namespace jdmix {
 namespace {
@@ -40,7 +41,12 @@ class Doubts {
     const OwnedRow& first = body_[0];
     const std::string shown =
         excerpt(cell(first, columns_.ends.source)) + " and " + excerpt(cell(first, columns_.ends.target));
-    if (std::ranges::all_of(first, [](auto& text) { return !real_number(text); }) && first_edge_stands_alone())
+    const bool has_only_words =
+        std::ranges::none_of(first, [](auto& text) { return real_number(text).has_value(); });
+    const bool is_narrowest = body_.size() > 3 && std::ranges::all_of(body_.subspan(1), [&](const OwnedRow& row) {
+                                return row.size() > first.size();
+                              });
+    if ((has_only_words && stands_alone(edges_.front())) || (is_narrowest && table_.by_blanks()))
       table_.refuse(fmt::format("the first row, {}, could be a header or an edge", shown), kHeaderAdvice);
     if (gives_sizes(first)) {
       table_.refuse(fmt::format("the first row, {}, could be an edge or the numbers of vertices and edges", shown),
@@ -51,6 +57,54 @@ class Doubts {
       table_.refuse("the first row could be an edge, or the numbers that pandas gives to columns without names",
                     kHeaderAdvice);
     }
+  }
+
+  void about_last_row() const {
+    if (edges_.empty() || !names_total(list_.label(edges_.back().u)) || !stands_alone(edges_.back())) return;
+    table_.refuse(
+        fmt::format("the last row, {}, could be a total or an edge", excerpt(list_.label(edges_.back().u))),
+        "Remove it, or say --missing keep if it names a vertex");
+  }
+
+  /// A mark that closes every row, as in "1 2;", would make two vertices of one.
+  void about_punctuation() const {
+    if (body_.empty() || !cell(body_[0], columns_.ends.target + 1).empty()) return;
+    for (const char mark : std::string_view(",;|}>")) {
+      const auto ends_with_mark = [&](std::string_view name) { return name.ends_with(mark); };
+      if (!column_is(body_, columns_.ends.target, ends_with_mark) ||
+          column_is(body_, columns_.ends.source, ends_with_mark))
+        continue;
+      table_.refuse(
+          fmt::format("every row ends with '{}', which would become part of a name", mark),
+          fmt::format("Write only the ends on each row. If the mark is part of the names, say --separator {}",
+                      separator_name(table_.splitter().separator())));
+    }
+  }
+
+  /// Text that was pasted from the web has blanks that no spreadsheet shows.
+  void about_invisible_blanks() const {
+    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+    std::unordered_set<std::string_view> bare_names;
+    for (std::string_view name : list_.labels) {
+      if (!name.starts_with(kNoBreakSpace) && !name.ends_with(kNoBreakSpace)) continue;
+      while (name.starts_with(kNoBreakSpace)) name.remove_prefix(kNoBreakSpace.size());
+      while (name.ends_with(kNoBreakSpace)) name.remove_suffix(kNoBreakSpace.size());
+      bare_names.insert(name);
+    }
+    if (bare_names.empty()) return;
+    for (const std::string& name : list_.labels) {
+      if (!bare_names.contains(name)) continue;
+      table_.refuse(fmt::format("the name {} occurs with and without a no-break space (U+00A0)", excerpt(name)),
+                    "Remove those spaces, which would make two vertices of one");
+    }
+  }
+
+  /// Gephi saves its table of nodes beside that of edges.
+  void about_table_of_vertices() const {
+    if (list_.vertex_count == 2 * edges_.size() && names_ids(cell(columns_.names, columns_.ends.source)) &&
+        is_among(lowercase(cell(columns_.names, columns_.ends.target)), "label name"))
+      table_.refuse("it seems to list vertices, not edges",
+                    "Name the file of edges. If this is that file, choose the ends with --columns");
   }
 
   /// The first two columns were taken for the ends, and a third has whole numbers too.
@@ -129,12 +183,11 @@ class Doubts {
   }
 
   /// True if its ends occur nowhere else, while other vertices do recur.
-  [[nodiscard]] bool first_edge_stands_alone() const {
-    const Edge first = edges_[0];
+  [[nodiscard]] bool stands_alone(Edge given) const {
     const auto touches = [&](Edge edge) {
-      return edge.u == first.u || edge.u == first.v || edge.v == first.u || edge.v == first.v;
+      return edge.u == given.u || edge.u == given.v || edge.v == given.u || edge.v == given.v;
     };
-    return list_.vertex_count < 2 * edges_.size() && std::ranges::none_of(edges_.subspan(1), touches);
+    return list_.vertex_count < 2 * edges_.size() && std::ranges::count_if(edges_, touches) == 1;
   }
 
   /// "n m", or "n n m" as in Matrix Market.
@@ -165,11 +218,16 @@ class Doubts {
 
 }  // namespace
 
-void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns) {
+void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns,
+                           const ReadOptions& options) {
   const Doubts doubts(list, table, columns);
   doubts.about_comments();
   if (columns.header.empty() && !columns.header_is_settled) doubts.about_first_row();
+  if (options.skip_missing != false) doubts.about_last_row();
+  if (options.separator.empty()) doubts.about_punctuation();
+  if (options.format != "edges") doubts.about_invisible_blanks();
   if (columns.ends_are_settled) return;
+  doubts.about_table_of_vertices();
   doubts.about_third_column();
   doubts.about_two_kinds();
 }

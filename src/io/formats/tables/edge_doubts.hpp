@@ -7,6 +7,7 @@
 namespace jdmix {
 
 /// Throws if the edges, which are in the order of the rows, leave a doubt that no option has settled.
-void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns);
+void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns,
+                           const ReadOptions& options);
 
 }  // namespace jdmix

@@ -28,6 +28,15 @@ std::string_view weight_in(std::string_view attributes) {
   return value.substr(value.find('(') + 1);
 }
 
+/// Such as "1.23457E+11", which a spreadsheet saves for every id that rounds to it.
+bool is_rounded_id(std::string_view name) {
+  constexpr u64 kLeastExponent = 11;
+  const usize mark = name.find("E+");
+  if (mark == std::string_view::npos || !real_number(name)) return false;
+  const u64 exponent = plain_number(name.substr(mark + 2)).value_or(0);
+  return exponent >= kLeastExponent && mark < exponent;
+}
+
 class EdgeListReader {
  public:
   EdgeListReader(TableReader& table, const Banner& banner, const ReadOptions& options)
@@ -56,11 +65,12 @@ class EdgeListReader {
     note_skipped(missing_ends_, "with a missing end");
 
     NumberedEdges list = labels_.finish(std::move(records_));
-    refuse_doubtful_edges(list, table_, columns_);
+    refuse_doubtful_edges(list, table_, columns_, options_);
     if (zero_weights_.count > 0 && !options_.skip_zero_weights) {
       table_.refuse(
-          fmt::format("line {}: this row seems to have the weight 0, as {} in all do, which may mean no edge",
-                      zero_weights_.first_line, zero_weights_.count),
+          fmt::format("line {}: this row{} may be no edge, since it seems to have the weight 0, FALSE or NA",
+                      zero_weights_.first_line,
+                      zero_weights_.count > 1 ? fmt::format(", like {} more,", zero_weights_.count - 1) : ""),
           "Say --zero-weights skip if such rows are no edges, or --zero-weights keep");
     }
     if (list.vertex_count == 0)
@@ -87,8 +97,12 @@ class EdgeListReader {
 
   bool has_weight_zero(const Row& row) {
     has_attributes_ = has_attributes_ || row.size() > last_end_ + 1 || !table_.splitter().attributes().empty();
-    return is_zero(columns_.weight && *columns_.weight < row.size() ? row[*columns_.weight]
-                                                                    : weight_in(table_.splitter().attributes()));
+    if (!columns_.weight || *columns_.weight >= row.size())
+      return is_zero(weight_in(table_.splitter().attributes()));
+    const std::string_view weight = row[*columns_.weight];
+    if (weight.empty() || is_digit(weight.back())) return is_zero(weight);
+    return cell_value(weight) == 0.0 ||
+           (is_missing_value(weight) && names_weights(cell(columns_.names, *columns_.weight)));
   }
 
   /// Nothing for a missing end whose row the user wants skipped.
@@ -124,6 +138,11 @@ class EdgeListReader {
   void check_new_name(std::string_view name) {
     if (first_word_.empty() && !real_number(name))
       first_word_ = fmt::format("line {}: {}", source_.line_number(), excerpt(name));
+    if (!is_forced_ && is_rounded_id(name)) {
+      table_.refuse_row(
+          fmt::format("the id {} has lost digits, so it may stand for several vertices", excerpt(name)),
+          "Format such columns as text in the spreadsheet, and save the file again");
+    }
     const OwnedRow& header = columns_.header;
     if (!columns_.header_is_settled &&
         (name == cell(header, columns_.ends.source) || name == cell(header, columns_.ends.target))) {

@@ -80,7 +80,7 @@ class MatrixReader {
       table_.refuse(fmt::format("the name {} of {} {} is empty or repeated", excerpt(name), kind, known + 1),
                     "Give each row and each column a name of its own");
     }
-    if (is_among(lowercase(name), "total totals sum")) {
+    if (names_total(name)) {
       table_.refuse(fmt::format("the {} {} is no vertex", kind, excerpt(name)),
                     "Remove the totals, or rename it if it is one");
     }
@@ -171,6 +171,8 @@ class MatrixReader {
       if (!only_count(row_names) && !only_count(column_names)) {
         if (is_square && rows_ > 2 && has_empty_diagonal && is_symmetric())
           ask("it is symmetric, but its rows and columns have different names");
+        if (std::ranges::equal(row_names, column_names, {}, lowercase, lowercase))
+          ask("its rows and columns have the same names, but for capitals");
         return false;
       }
     }

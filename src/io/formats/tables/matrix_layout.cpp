@@ -142,13 +142,6 @@ Answer are_names(Names numbers, Rows others, usize margin, bool is_whole) {
 
 }  // namespace
 
-std::optional<double> cell_value(std::string_view text) {
-  if (text.size() == 1 && is_digit(text[0])) return text[0] - '0';
-  if (const auto number = real_number(text)) return number;
-  if (is_among(text, "TRUE True true")) return 1;
-  return is_among(text, "FALSE False false") ? std::optional(0.0) : std::nullopt;
-}
-
 std::string comparable_name(std::string_view name) {
   if (name.size() > 1 && name[0] == 'X' && is_digit(name[1])) name.remove_prefix(1);
   std::string comparable(name);
@@ -220,8 +213,9 @@ Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout
   const bool is_named_table = rows_have_words && are_distinct(names);
   if (columns == 2) {
     if (is_named_table && layout.has_empty_corner) return is_binary ? Likeness::kCertain : Likeness::kPossible;
-    return has_header && layout.has_row_names && is_binary && body.size() > 2 ? Likeness::kPossible
-                                                                              : Likeness::kUnlike;
+    // Two vertices have only four pairs, so more rows of 0 and 1 are hardly their edges.
+    const bool is_tall = layout.has_row_names ? has_header && body.size() > 2 : body.size() > 4;
+    return is_binary && is_tall ? Likeness::kPossible : Likeness::kUnlike;
   }
   if (is_binary && (body.size() > 2 || columns > 3 || has_header || rows_have_words)) return Likeness::kCertain;
   if (rows_have_words && !is_named_table) return Likeness::kUnlike;

@@ -22,9 +22,6 @@ enum class Likeness : u8 { kUnlike, kPossible, kCertain };
 /// How much a table that the user did not call a matrix looks like one.
 Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout);
 
-/// A number, or TRUE or FALSE.
-std::optional<double> cell_value(std::string_view text);
-
 /// A name as far as it survives R, which turns "Ann Lee" into "Ann.Lee", and "7" into "X7".
 std::string comparable_name(std::string_view name);
 
