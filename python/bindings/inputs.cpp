@@ -73,6 +73,8 @@ std::optional<std::pair<std::size_t, std::size_t>> ends_named_by(const Texts& na
 void bind_inputs(nb::module_& module) {
   module.def("named_ends", ends_named_by);
   module.def("names_weights", names_weights);
+  module.def("names_ids", names_ids);
+  module.def("names_other_attribute", names_other_attribute);
 
   nb::class_<ReadOptions>(module, "ReadOptions")
       .def(nb::init<>())

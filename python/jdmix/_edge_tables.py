@@ -29,6 +29,8 @@ def like(original: Any, array: NDArray[Any]) -> Any:
 
 
 def is_missing(label: Any) -> bool:
+    if isinstance(label, str):
+        return not label
     return label is None or label is getattr(sys.modules.get("pandas"), "NA", None) or bool(label != label)
 
 
@@ -88,7 +90,7 @@ class EdgeRows(Given):
         if weighs_nothing.any() and reading.skip_zero_weights is None:
             raise _core.InputError(
                 f"row {weighs_nothing.argmax()} has the weight 0, which may mean no edge; "
-                "pass jdmix.read(graph, zero_weights='skip'), or 'keep'"
+                "pass jdmix.read(graph, zero_weights='skip'), or 'keep' if it is an edge or a multigraph's key"
             )
         weighs_nothing &= bool(reading.skip_zero_weights)
         for rows, kind in ((lacks_end, "with a missing end"), (weighs_nothing, "of weight 0")):
@@ -130,18 +132,28 @@ class EdgeArray(EdgeRows):
         return like(self.original, np.ascontiguousarray(array.T) if self._is_index else array)
 
 
+def _could_be_weights(column: Any) -> bool:
+    """As in a file: numbers whose name does not show them to be something else."""
+    name = str(column.name)
+    return column.dtype.kind in "iuf" and not _core.names_ids(name) and not _core.names_other_attribute(name)
+
+
 class EdgeFrame(EdgeRows):
     def __init__(self, frame: Any, columns: Sequence[int], reading: Reading) -> None:
         self._columns = columns
         others = [place for place in range(frame.shape[1]) if place not in columns]
         named = [place for place in others if _core.names_weights(str(frame.columns[place]))]
-        unnamed = [place for place in others if place > max(columns) and not isinstance(frame.columns[place], str)]
+        unnamed = [place for place in others if place > max(columns) and _could_be_weights(frame.iloc[:, place])]
         weights = (frame.iloc[:, place].to_numpy(object, na_value=None) for place in named + unnamed)
         pair = frame.iloc[:, list(columns)]
         self._dtype = pair.dtypes.iloc[0] if pair.dtypes.iloc[0] == pair.dtypes.iloc[1] else None
         # Columns of two types would meet as floats, which cannot hold every id.
         values = pair.to_numpy() if isinstance(self._dtype, np.dtype) else pair.astype(object).to_numpy()
         super().__init__(frame, values, next(weights, None), reading, has_attributes=bool(others))
+        if self._dtype is None and len(set(map(str, self.labels))) < len(self.labels):
+            raise _core.InputError(
+                "an id is a number in one column and text in the other; give both ends one type with astype"
+            )
 
     def rebuild(self, ends: Ends) -> Any:
         import pandas
@@ -161,7 +173,8 @@ class EdgeCollection(EdgeRows):
         has_attributes = any(len(row) > 2 for row in rows)
         pairs = (row[:2] for row in rows) if has_attributes else rows
         values = np.fromiter(chain.from_iterable(pairs), dtype=object, count=2 * len(rows)).reshape(-1, 2)
-        thirds = (row[2] if len(row) > 2 and not isinstance(row[2], Mapping) else None for row in rows)
+        # Before a multigraph's attributes stands its key.
+        thirds = (row[2] if len(row) > 2 and not isinstance(row[-1], Mapping) else None for row in rows)
         weights = np.fromiter(thirds, dtype=object, count=len(rows)) if has_attributes else None
         # An iterator is spent by now, so the list stands in for it.
         kept = rows if isinstance(original, Iterator) else original

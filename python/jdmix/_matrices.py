@@ -51,10 +51,11 @@ class Matrix(Given):
 
         ends = np.column_stack([places[0], self._vertex_of_column[places[1]]])
         is_loop = ends[:, 0] == ends[:, 1]
-        is_missing = (values != values) & ~is_loop
+        is_missing = ~np.isfinite(values) & ~is_loop
         if is_missing.any() and not reading.skip_missing:
             raise _core.InputError(
-                "the matrix has missing values; if they are no edges, pass jdmix.read(graph, missing='skip')"
+                "the matrix has missing or infinite values; "
+                "if they are no edges, pass jdmix.read(graph, missing='skip')"
             )
         self._values = values[~is_missing]
         super().__init__(original, labels, ends[~is_missing], left_vertices=len(rows) * is_incidence)
@@ -66,7 +67,7 @@ class Matrix(Given):
         self.is_directed = len(upper) > 0 and len(lower) > 0 and not self._is_symmetric
 
     def edges(self) -> Ends:
-        is_known = self._values == self._values  # A diagonal may be NaN.
+        is_known = np.isfinite(self._values)  # A diagonal may be NaN.
         counts: NDArray[np.bool_] = is_known & ((self.ends[:, 0] <= self.ends[:, 1]) | (not self._is_symmetric))
         return self.ends[counts]
 

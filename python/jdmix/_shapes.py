@@ -39,17 +39,24 @@ def _is_plain_adjacency(array: NDArray[Any]) -> bool:
     return np.array_equal(array, array.T) and not array.diagonal().any()
 
 
+def _could_have_two_sides(square: NDArray[Any]) -> bool:
+    """As for a file: it is neither symmetric nor empty on its diagonal."""
+    is_filled = np.nan_to_num(square) != 0
+    return bool(is_filled.diagonal().any()) and not np.array_equal(is_filled, is_filled.T)
+
+
 def _formats_of(array: NDArray[Any]) -> list[str]:
     """The sensible readings of an array of numbers."""
     rows, columns = array.shape
-    if array.dtype.kind == "b":
+    if array.dtype.kind == "b" and rows != columns:
         return ["matrix"]
-    if (rows, columns) == (2, 2):  # Where all readings agree, there is nothing to ask.
+    if (rows, columns) == (2, 2) and array.dtype.kind != "b":
+        # Where all readings agree, there is nothing to ask.
         return ["edges"] if array.tolist() == [[0, 1], [1, 0]] else ["edges", "edge_index", "adjacency"]
+    if rows == columns == 3 and not _is_binary(array) and not _is_plain_adjacency(array):
+        return ["adjacency", "edges"]
     if rows == columns:
-        return (
-            ["matrix"] if rows != 3 or _is_binary(array) or _is_plain_adjacency(array) else ["adjacency", "edges"]
-        )
+        return ["adjacency", "incidence"] if _could_have_two_sides(array) else ["matrix"]
     also_incidence = ["incidence"] if max(rows, columns) > 2 and _is_binary(array) else []
     if columns == 2:
         return ["edges", *also_incidence]
@@ -102,8 +109,12 @@ def _matrix_of_frame(frame: Any, reading: Reading) -> Given:
             if reading.format is None and not np.array_equal(array, array.T):
                 _ask("a square frame with names on one side", ["adjacency", "incidence"])
             rows = columns = columns if are_counted[0] else rows
-        elif reading.format != "adjacency" and not all(are_counted) and not set(rows).isdisjoint(columns):
-            _ask("a frame whose rows and columns share some names", ["incidence", "edges"])
+        elif not all(are_counted) and not set(rows).isdisjoint(columns):
+            raise _core.InputError(
+                "the frame's rows and columns share only some names. If equal names are one vertex, give both all "
+                "names with reindex(index=names, columns=names, fill_value=0). If they are the two sides of a "
+                "bipartite graph, pass jdmix.read(graph, format='incidence')"
+            )
     return DenseMatrix(frame, array, reading, (rows, columns))
 
 
@@ -123,13 +134,27 @@ def _is_matrix(frame: Any) -> bool:
 
 
 def _opens_with_ends(frame: Any) -> bool:
-    """Whether the first two of several columns are the only ones that could be ends."""
+    """Whether the first two columns are the only ones that could be ends."""
+    if _core.named_ends([str(name) for name in (*frame.index.names, *frame.columns)]):
+        return False  # An end is in the index.
+    if any(len(name) > 1 and _core.names_weights(name) for name in map(str, frame.columns[:2])):
+        return False
     are_numbers = [dtype.kind in "biuf" for dtype in frame.dtypes]
-    if not all(are_numbers[2:]) or are_numbers[0] != are_numbers[1]:
+    if len(are_numbers) > 2 and (not all(are_numbers[2:]) or are_numbers[0] != are_numbers[1]):
         return False
     return not are_numbers[0] or all(
         _core.names_weights(str(name)) or (column % 1).any() for name, column in frame.iloc[:, 2:].items()
     )
+
+
+def _refuse_two_kinds_of_id(frame: Any) -> None:
+    """Columns such as site_id and species_id may each number their own things."""
+    names = tuple(frame.columns[:2])
+    if all(_core.names_ids(str(name)) for name in names) and frame.iloc[:, 0].isin(frame.iloc[:, 1]).any():
+        raise _core.InputError(
+            f"the columns {names} share ids, which could stand for one kind of vertex or for two. For one, pass "
+            f"jdmix.read(graph, columns={names}); for two, pass their pandas.crosstab with format='incidence'"
+        )
 
 
 def _from_frame(frame: Any, reading: Reading) -> Given:
@@ -149,11 +174,14 @@ def _from_frame(frame: Any, reading: Reading) -> Given:
     has_weights = len(names) == 3 and _core.names_weights(str(names[2]))
     if could_be_matrix and not has_weights and _is_matrix(frame):
         return _matrix_of_frame(frame, reading)
-    if len(names) > 2 and reading.format is None and not _opens_with_ends(frame):
-        raise _core.InputError(
-            f"it is not certain which of the columns {names[:8]} are the ends; pass jdmix.read(graph, "
-            "columns=(A, B)). For a matrix, make the names of its rows the index, and pass format='matrix'"
-        )
+    if reading.format is None:
+        if not _opens_with_ends(frame):
+            raise _core.InputError(
+                f"it is not certain which of the columns {names[:8]} are the ends; pass jdmix.read(graph, "
+                "columns=(A, B)), after reset_index() if an end is in the index. For a matrix, make the names of "
+                "its rows the index, and pass format='matrix'"
+            )
+        _refuse_two_kinds_of_id(frame)
     return EdgeFrame(frame, [0, 1], reading)
 
 
@@ -182,6 +210,17 @@ def _from_collection(graph: Iterable[Any], reading: Reading) -> Given:
         if not issubclass(kind, (Sequence, Set, np.ndarray)) or issubclass(kind, (str, bytes)):
             row = next(row for row in rows if type(row) is kind)
             raise _core.InputError(f"an edge is a pair of vertices, and {row!r:.60} is none")
+    fields = list(getattr(rows[0], "_fields", ())) if rows else []
+    # The named tuples of pandas open with the row's index.
+    if (
+        fields
+        and reading.columns is None
+        and (fields[0] == "Index" or _core.named_ends(fields) not in (None, (0, 1), (1, 0)))
+    ):
+        raise _core.InputError(
+            f"the first two of the fields {fields[:8]} are not the ends; "
+            "choose them by number from 1, as in jdmix.read(graph, columns=(2, 3))"
+        )
     is_called_array = reading.format not in (None, "edges") or reading.columns is not None
     if rows and (is_called_array or (reading.format is None and _could_be_array(graph, rows))):
         return _from_array(graph if isinstance(graph, (list, tuple)) else rows, _as_array(rows), reading)
@@ -197,7 +236,9 @@ def _from_collection(graph: Iterable[Any], reading: Reading) -> Given:
 
 
 def is_jdm(graph: Any) -> bool:
-    return isinstance(graph, Mapping) and not is_instance(graph, "networkx.classes.reportviews", "OutEdgeView")
+    """`G.edges` and SciPy's dictionary of keys are mappings too."""
+    is_view = is_instance(graph, "networkx.classes.reportviews", "OutEdgeView")
+    return isinstance(graph, Mapping) and not is_view and not hasattr(graph, "tocsr")
 
 
 def given_of(graph: Any, reading: Reading) -> Given:
@@ -217,6 +258,10 @@ def given_of(graph: Any, reading: Reading) -> Given:
         return _from_frame(graph, reading)
     if hasattr(graph, "tocsr"):
         return SparseMatrix(graph, reading)
+    if np.ma.is_masked(graph):
+        raise _core.InputError(
+            "a masked array needs values for its masked cells; if they are no edges, pass graph.filled(0)"
+        )
     if hasattr(graph, "__array__") and not (np.ndim(graph) == 1 and np.asarray(graph).dtype == object):
         return _from_array(graph, np.asarray(graph), reading)
     if isinstance(graph, Iterable):

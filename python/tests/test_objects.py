@@ -45,6 +45,8 @@ def karate_in_every_form():
         "dense frame": nx.to_pandas_adjacency(graph),
         "shuffled frame": nx.to_pandas_adjacency(graph).iloc[::-1],
         "sparse": scipy.sparse.csc_matrix(nx.to_numpy_array(graph)),
+        "dictionary of keys": scipy.sparse.dok_array(nx.to_numpy_array(graph)),
+        "keys and data": list(nx.MultiGraph(graph).edges(keys=True, data=True)),
         "igraph": igraph.Graph.from_networkx(graph),
         "directed": nx.DiGraph(graph),
     }
@@ -99,12 +101,35 @@ def test_an_incidence_matrix_stays_bipartite():
         ([("a", "likes", "b")], "columns=", {"columns": (1, 3)}, ["ab"]),
         (pd.DataFrame({"from": ["a", "b"], "to": ["b", None]}), "missing='skip'", {"missing": "skip"}, ["ab"]),
         ([("a", "b", 1), ("b", "c", 0)], "zero_weights='skip'", {"zero_weights": "skip"}, ["ab"]),
+        (
+            pd.DataFrame({"x": ["a", "b"], "z": ["b", "c"], "score": [2, 0]}),
+            "weight 0",
+            {"zero_weights": "skip"},
+            ["ab"],
+        ),
+        ([("a", "b"), ("b", "")], "missing='skip'", {"missing": "skip"}, ["ab"]),
+        (np.array([[0, 2, np.inf], [2, 0, 1], [np.inf, 1, 0]]), "infinite", {"missing": "skip"}, [(0, 1), (1, 2)]),
+        (np.eye(4)[[0, 2, 3, 1]], "'incidence'", {"format": "adjacency"}, [(1, 2), (2, 3), (1, 3)]),
+        (list(pd.DataFrame({"x": [5], "z": [6]}).itertuples()), "fields", {"columns": (2, 3)}, [(5, 6)]),
+        (pd.DataFrame({"site_id": [1, 2], "bird_id": [2, 3]}), "for two", {"columns": (1, 2)}, [(1, 2), (2, 3)]),
     ],
 )
 def test_a_shape_with_two_meanings_says_how_to_settle_it(graph, advice, keywords, edges):
     with pytest.raises(jdmix.InputError, match=advice):
         jdmix.read(graph)
     assert outline(graph, **keywords) == set(map(frozenset, edges))
+
+
+def test_an_object_that_would_give_another_graph_says_how_to_mend_it():
+    frame = nx.to_pandas_edgelist(nx.karate_club_graph())
+    for graph, advice in [
+        (frame.set_index("source"), "reset_index"),
+        (frame.astype({"source": str}), "astype"),
+        (pd.crosstab(frame["source"], frame["target"]), "reindex"),
+        (np.ma.masked_less(nx.to_numpy_array(nx.karate_club_graph()), 3), "filled"),
+    ]:
+        with pytest.raises(jdmix.InputError, match=advice):
+            jdmix.read(graph)
 
 
 def test_functions_see_the_users_attributes():
