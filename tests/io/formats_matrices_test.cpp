@@ -72,6 +72,8 @@ TEST_F(Formats, UncertainMatricesAreAskedAbout) {
 TEST_F(Formats, BadMatricesGetTheirCause) {
   EXPECT_THAT(refusal("a,b,c,d\n0,1,1,0\n1,0,0,0\n"), HasSubstr("cut short"));
   EXPECT_THAT(refusal("0 1 1 0\n1 0 0 0\n1 0 0 1\n0 0\n"), AllOf(HasSubstr("line 4"), HasSubstr("2 fields")));
+  EXPECT_THAT(refusal(",a,b\na,0,x\nb,1,0\n"),
+              AllOf(HasSubstr("line 2"), HasSubstr("'x' of the matrix is not a number")));
   EXPECT_THAT(refusal(",x,y,z\na,1,0,1\na,0,1,1\n"), HasSubstr("repeated"));
   EXPECT_THAT(refusal(",x,y,Total\na,1,0,1\nb,1,1,2\n"), HasSubstr("totals"));
   EXPECT_THAT(refusal(",x,y,All\na,1,0,1\nb,1,1,2\nAll,2,1,3\n"), HasSubstr("totals"));

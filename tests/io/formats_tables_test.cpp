@@ -98,8 +98,12 @@ TEST_F(Formats, UncertainColumnsAreAskedFor) {
   expect_question("ann likes bob\nbob knows cy\ncy likes ann\n", "  'ann' 'likes' 'bob'\n", "--columns 1,3",
                   {.columns = {"1", "3"}}, "ann-bob ann-cy bob-cy");
   expect_question("1,7,8\n2,8,9\n3,9,7\n", "number the rows", "--columns 2,3", last_two, "7-8 7-9 8-9");
-  expect_question("20 1 2\n20 2 3\n40 3 4\n40 4 1\n", "third column", "--columns 2,3", last_two,
+  expect_question("20 1 2\n20 2 3\n40 3 4\n40 4 1\n", "column 3 could", "--columns 2,3", last_two,
                   "1-2 1-4 2-3 3-4");
+  expect_question("n,var1,var2\n9,1,2\n9,2,3\n", "not certain", "--columns", last_two, "1-2 2-3");
+  expect_question("0,70,0.5,80\n1,80,0.2,90\n2,70,0.1,90\n", "number the rows", "--columns 2,4",
+                  {.columns = {"2", "4"}}, "70-80 70-90 80-90");
+  EXPECT_THAT(refusal("x,1,2,3\ny,2,3,1\nx,3,1,2\n"), AllOf(HasSubstr("--columns"), Not(HasSubstr("shared by"))));
   expect_question("2020-01-01,1,2\n2020-01-01,2,3\n", "not certain", "--columns 2,3", last_two, "1-2 2-3");
   expect_question("year,giver,taker\n1999,1,2\n1999,2,3\n", "not certain", "--columns",
                   {.columns = {"Giver", "taker"}}, "1-2 2-3");
@@ -126,6 +130,10 @@ TEST_F(Formats, AnUncertainFirstRowIsAskedAbout) {
   expect_question("9 9 3\n1 2\n2 3\n3 4\n", "numbers of vertices", "--header yes", header, "1-2 2-3 3-4");
   expect_question("Saved,today\nfrom,to\nann,bob\n", "title", "--header yes", header, "ann-bob");
   EXPECT_THAT(refusal("0,1\n5,2\n3,4\n7,2\n1,9\n4,8\n2,6\n0,3\n8,5\n6,7\n9,4\n"), HasSubstr("pandas"));
+  for (const char* text : {"0,1\n1,2\n1,3\n1,4\n1,5\n2,3\n2,4\n2,5\n3,4\n3,5\n4,5\n", "0,1\n70,80\n80,90\n",
+                           "0 1\nann bob\nbob cy\n"})
+    EXPECT_THAT(refusal(text), HasSubstr("pandas")) << text;
+  EXPECT_EQ(graph("0,1\n1,2\n2,3\n"), "0-1 1-2 2-3");
 }
 
 TEST_F(Formats, RowsThatMayBeNoEdgesAreNamed) {
@@ -165,7 +173,9 @@ TEST_F(Formats, WhatWouldSplitMergeOrAddVerticesIsNamed) {
   for (const char* text : {"1 2;\n2 3;\n", "1 2,\n2 3,\n", "source,target;;\na,b;;\nb,c;;\n", "{1, 2}\n{2, 3}\n"})
     EXPECT_THAT(refusal(text), HasSubstr("every row ends with")) << text;
   expect_question("a b;\n", "every row ends with", "--separator blank", {.separator = "blank"}, "a-b;");
-  EXPECT_THAT(refusal("from,to\nann,bob\nbob\u00A0,cy\n"), HasSubstr("'bob' occurs with and without"));
+  for (const std::string twin : {"bob\u00A0", "Bob", "bob."})
+    EXPECT_THAT(read("from,to\nann,bob\n" + twin + ",cy\n").ignored,
+                ElementsAre(AllOf(HasSubstr(twin), HasSubstr("look alike"))));
   EXPECT_THAT(refusal("from,to\n5,1.23457E+11\n"), HasSubstr("lost digits"));
   EXPECT_EQ(graph("from,to\n5,1e+05\n"), "100000-5");
   expect_question("from,to\na,b\nb,c\nTotal,2\n", "last row", "--missing keep", {.skip_missing = false},
@@ -209,6 +219,8 @@ TEST_F(Formats, ColorsComeFromAnyColumn) {
   EXPECT_THAT(colors_of(gephi, "club"), HasSubstr("no single column"));
   EXPECT_EQ(colors_of("\"\",\"name\",\"team\"\n\"1\",3,\"r\"\n\"2\",1,\"b\"\n\"3\",2,\"g\"\n", "team"), "bgr");
   EXPECT_EQ(colors_of("team,node\nr,1\nb,2\nb,3\n", "team"), "rbb");
+  EXPECT_EQ(colors_of("1,r\n2,R\n3,r\n", ""), "rRr");
+  EXPECT_THAT(read("1 2\n2 3\n").ignored, ElementsAre(HasSubstr("'R' and 'r' look alike")));
   EXPECT_THAT(colors_of("1,r\n2,NA\n3,r\n", ""), AllOf(HasSubstr("line 2"), HasSubstr("missing")));
 }
 

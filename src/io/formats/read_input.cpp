@@ -5,6 +5,7 @@
 
 #include "io/formats/detect_format.hpp"
 #include "io/formats/readers.hpp"
+#include "io/text/lookalikes.hpp"
 
 namespace jdmix {
 namespace {
@@ -66,7 +67,9 @@ Input read_input(const std::filesystem::path& path, const ReadOptions& options) 
   if (!graph) fail("--colors needs a graph; a JDM has no vertices, so its colours go in its own lines");
   TextSource source(options.colors, options.limits, options.encoding);
   require_text(source);
-  return input.with_colors(read_colors(source, *graph, options));
+  input = input.with_colors(read_colors(source, *graph, options));
+  if (const auto note = note_on_lookalikes(input.jdm().color_names())) input.ignored.push_back(*note);
+  return input;
 }
 
 std::vector<std::string> reading_notes(const Input& input) {

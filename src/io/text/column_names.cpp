@@ -38,7 +38,8 @@ constexpr std::string_view kVertexWords =
     "id name label node vertex gene protein interactor symbol user person friend neighbor neighbour partner "
     "member "
     "author actor character student species site plant pollinator host parasite item country city";
-constexpr std::string_view kWeightWords = "weight weights w wt value count counts freq frequency n strength tie";
+constexpr std::string_view kWeightWords =
+    "weight weights w wt value count counts freq frequency n strength tie score amount sign";
 constexpr std::string_view kAttributeWords =
     "type kind class category layer key index t time timestamp date year month day wave period port color colour";
 constexpr usize kMostColumns = 64;

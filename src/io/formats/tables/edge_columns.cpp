@@ -273,7 +273,10 @@ class ColumnFinder {
       const bool is_attribute = name.size() > 1 && (names_weights(name) || names_other_attribute(name));
       const bool has_words =
           std::ranges::any_of(body_, [&](const OwnedRow& row) { return is_word(cell(row, column)); });
-      const bool could_be_end = !is_measure && (has_words || (!columns_.header.empty() && names_ids(name)));
+      const bool is_named_so = names_ids(name) || names_vertices(name) ||
+                               are_paired(cell(columns_.names, margin_), name) ||
+                               are_paired(cell(columns_.names, margin_ + 1), name);
+      const bool could_be_end = !is_measure && (has_words || (!columns_.header.empty() && is_named_so));
       if (column < margin_ + 2 ? is_measure || is_attribute : could_be_end) return false;
     }
     // A column of words beside two of whole numbers is more likely a relation or a type than an end.
@@ -314,26 +317,35 @@ class ColumnFinder {
   usize margin_ = 0;  ///< Leading columns that are empty, or name the rows.
 };
 
-/// The two columns that share the most values, as the ends of edges do. Nothing if no two stand out.
+/// The two columns that share the largest part of their values, as the ends of edges do. A wrong hint is worse
+/// than none, so they must stand out.
 std::optional<EndColumns> likeliest_ends(Rows rows) {
   constexpr usize kMostCompared = 16;
-  std::vector<std::set<std::string_view>> values(std::min(widest(rows), kMostCompared));
+  constexpr double kLeastLead = 0.2;
+  if (widest(rows) > kMostCompared) return std::nullopt;
+  std::vector<std::set<std::string_view>> values(widest(rows));
   for (usize column = 0; column < values.size(); ++column) {
     const bool counts_rows = column == 0 && has_whole_numbers(rows, 0) && has_no_repeats(rows, 0);
     for (const OwnedRow& row : counts_rows ? Rows() : rows) {
       if (!is_absent(cell(row, column))) values[column].insert(row[column]);
     }
   }
-  std::optional<EndColumns> best;
-  std::ptrdiff_t most = 0;
+  EndColumns best;
+  double most = 0;
+  double second = 0;
   for (usize a = 0; a < values.size(); ++a) {
     for (usize b = a + 1; b < values.size(); ++b) {
-      const auto shared = std::ranges::count_if(values[a], [&](auto value) { return values[b].contains(value); });
-      if (shared >= most) best = shared > most ? std::optional(EndColumns{a, b}) : std::nullopt;
-      most = std::max(most, shared);
+      const auto shared = static_cast<usize>(
+          std::ranges::count_if(values[a], [&](auto value) { return values[b].contains(value); }));
+      if (shared == 0) continue;
+      const double part =
+          static_cast<double>(shared) / static_cast<double>(values[a].size() + values[b].size() - shared);
+      second = std::max(second, std::min(part, most));
+      if (part > most) best = {a, b};
+      most = std::max(most, part);
     }
   }
-  return best;
+  return most >= 2 * second + kLeastLead ? std::optional(best) : std::nullopt;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "io/formats/tables/edge_doubts.hpp"
 
+#include <array>
 #include <unordered_set>
 
 #include "io/formats/tables/columns.hpp"
@@ -52,8 +53,7 @@ class Doubts {
       table_.refuse(fmt::format("the first row, {}, could be an edge or the numbers of vertices and edges", shown),
                     "Say --header yes to skip it, or --header no");
     }
-    if (first[0] == "0" && first[1] == "1" && (first.size() == 2 || first[2] == "2") && !table_.by_blanks() &&
-        is_out_of_order()) {
+    if (could_number_columns(first)) {
       table_.refuse("the first row could be an edge, or the numbers that pandas gives to columns without names",
                     kHeaderAdvice);
     }
@@ -81,24 +81,6 @@ class Doubts {
     }
   }
 
-  /// Text that was pasted from the web has blanks that no spreadsheet shows.
-  void about_invisible_blanks() const {
-    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-    std::unordered_set<std::string_view> bare_names;
-    for (std::string_view name : list_.labels) {
-      if (!name.starts_with(kNoBreakSpace) && !name.ends_with(kNoBreakSpace)) continue;
-      while (name.starts_with(kNoBreakSpace)) name.remove_prefix(kNoBreakSpace.size());
-      while (name.ends_with(kNoBreakSpace)) name.remove_suffix(kNoBreakSpace.size());
-      bare_names.insert(name);
-    }
-    if (bare_names.empty()) return;
-    for (const std::string& name : list_.labels) {
-      if (!bare_names.contains(name)) continue;
-      table_.refuse(fmt::format("the name {} occurs with and without a no-break space (U+00A0)", excerpt(name)),
-                    "Remove those spaces, which would make two vertices of one");
-    }
-  }
-
   /// Gephi saves its table of nodes beside that of edges.
   void about_table_of_vertices() const {
     if (list_.vertex_count == 2 * edges_.size() && names_ids(cell(columns_.names, columns_.ends.source)) &&
@@ -107,31 +89,19 @@ class Doubts {
                     "Name the file of edges. If this is that file, choose the ends with --columns");
   }
 
-  /// The first two columns were taken for the ends, and a third has whole numbers too.
-  void about_third_column() const {
+  /// The first two columns were taken for the ends, and others have whole numbers too.
+  void about_further_columns() const {
+    constexpr usize kMostJudged = 8;
     const auto [source, target] = columns_.ends;
-    if (edges_.size() < 2 || !has_whole_numbers(body_, target + 1)) return;
-    const std::string_view name = cell(columns_.names, target + 1);
-    if (names_weights(name) || names_other_attribute(name)) return;
-    const std::vector<u8> places = places_of_vertices();
-    const auto count_at = [&](u8 place) { return count_where(places, place); };
-    if (count_at(kAsSource) == edges_.size() &&
-        (has_whole_numbers(body_, source) || has_whole_numbers(body_, target)))
-      ask_for_ends(table_, columns_, "no value of the first column repeats, so it could number the rows");
-
-    std::unordered_set<std::string> thirds;
-    for (const OwnedRow& row : body_) {
-      if (const auto number = whole_number(cell(row, target + 1))) thirds.insert(std::to_string(*number));
-    }
-    std::vector<u8> places_of_thirds;
-    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
-      if (thirds.contains(list_.label(vertex))) places_of_thirds.push_back(places[vertex]);
-    }
-    // The third column has the vertices of one end, while the other has few values, or values of its own.
-    for (const auto& [end, other] : {std::pair(kAsTarget, kAsSource), std::pair(kAsSource, kAsTarget)}) {
-      const bool other_is_odd = 4 * count_at(other) <= thirds.size() || 8 * count_at(kAsBoth) < count_at(other);
-      if (thirds.size() >= 3 && 2 * count_where(places_of_thirds, end) > thirds.size() && other_is_odd)
-        ask_for_ends(table_, columns_, "the third column could hold vertices too");
+    for (usize column = target + 1; edges_.size() > 1 && column <= target + kMostJudged; ++column) {
+      const std::string_view name = cell(columns_.names, column);
+      if (!has_whole_numbers(body_, column) || names_weights(name) || names_other_attribute(name)) continue;
+      const std::vector<u8> places = places_of_vertices();
+      if (count_where(places, kAsSource) == edges_.size() &&
+          (has_whole_numbers(body_, source) || has_whole_numbers(body_, target)))
+        ask_for_ends(table_, columns_, "no value of the first column repeats, so it could number the rows");
+      if (rivals_an_end(column, places))
+        ask_for_ends(table_, columns_, fmt::format("column {} could hold vertices too", column + 1));
     }
   }
 
@@ -182,6 +152,31 @@ class Doubts {
     return static_cast<usize>(std::ranges::count_if(places, [&](u8 known) { return (known & place) == place; }));
   }
 
+  /// True if `column` has the vertices of one end, while the other end has few values or values of its own, or
+  /// shares a smaller part of them.
+  [[nodiscard]] bool rivals_an_end(usize column, const std::vector<u8>& places) const {
+    constexpr usize kFewestToCompare = 8;
+    std::unordered_set<std::string> values;
+    for (const OwnedRow& row : body_) {
+      if (const auto number = whole_number(cell(row, column))) values.insert(std::to_string(*number));
+    }
+    std::vector<u8> places_of_values;
+    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
+      if (values.contains(list_.label(vertex))) places_of_values.push_back(places[vertex]);
+    }
+    const usize at_both = count_where(places, kAsBoth);
+    return std::ranges::any_of(std::array{kAsSource, kAsTarget}, [&](u8 end) {
+      const usize shared = count_where(places_of_values, end);
+      const usize at_other = count_where(places, kAsBoth ^ end);
+      const bool other_is_odd = 4 * at_other <= values.size() || 8 * at_both < at_other;
+      // The two Jaccard indices, multiplied out.
+      const bool shares_more =
+          shared * places.size() > at_both * (values.size() + count_where(places, end) - shared);
+      return 2 * shared > values.size() &&
+             ((values.size() >= 3 && other_is_odd) || (values.size() >= kFewestToCompare && shares_more));
+    });
+  }
+
   /// True if its ends occur nowhere else, while other vertices do recur.
   [[nodiscard]] bool stands_alone(Edge given) const {
     const auto touches = [&](Edge edge) {
@@ -201,12 +196,22 @@ class Doubts {
     return plain_number(list_.label(last)).value_or(~u64{0}) <= *vertices;
   }
 
-  /// The edge from 0 to 1 is expected first only in a sorted list. If it comes again, the first row adds nothing.
-  [[nodiscard]] bool is_out_of_order() const {
+  /// "0,1" is expected as an edge only above a sorted list that has more edges at 0, or above a path. If it comes
+  /// again, the first row adds nothing.
+  [[nodiscard]] bool could_number_columns(const OwnedRow& first) const {
     constexpr usize kFewestEdges = 10;
+    if (first[0] != "0" || first[1] != "1" || (first.size() > 2 && first[2] != "2")) return false;
+    const bool has_names = !list_.labels.empty() && is_word(list_.labels.back());
+    const bool is_sorted =
+        std::ranges::is_sorted(edges_, {}, &Edge::u) || std::ranges::is_sorted(edges_, {}, &Edge::v);
+    if ((has_names || !is_sorted || !table_.by_blanks()) && stands_alone(edges_[0])) return true;
     const auto is_first = [&](Edge edge) { return edge == edges_[0] || Edge{edge.v, edge.u} == edges_[0]; };
-    return edges_.size() > kFewestEdges && std::ranges::count_if(edges_, is_first) == 1 &&
-           !std::ranges::is_sorted(edges_, {}, &Edge::u) && !std::ranges::is_sorted(edges_, {}, &Edge::v);
+    if (table_.by_blanks() || edges_.size() <= kFewestEdges || std::ranges::count_if(edges_, is_first) > 1)
+      return false;
+    const auto touches_zero = [](Edge edge) { return edge.u == 0 || edge.v == 0; };
+    const auto is_step = [](Edge edge) { return edge.v == edge.u + 1; };
+    return !is_sorted ||
+           (std::ranges::count_if(edges_, touches_zero) == 1 && !std::ranges::all_of(edges_, is_step));
   }
 
   const NumberedEdges& list_;
@@ -225,10 +230,9 @@ void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, 
   if (columns.header.empty() && !columns.header_is_settled) doubts.about_first_row();
   if (options.skip_missing != false) doubts.about_last_row();
   if (options.separator.empty()) doubts.about_punctuation();
-  if (options.format != "edges") doubts.about_invisible_blanks();
   if (columns.ends_are_settled) return;
   doubts.about_table_of_vertices();
-  doubts.about_third_column();
+  doubts.about_further_columns();
   doubts.about_two_kinds();
 }
 

@@ -3,6 +3,7 @@
 
 #include "io/formats/tables/columns.hpp"
 #include "io/formats/tables/edge_doubts.hpp"
+#include "io/text/lookalikes.hpp"
 #include "io/text/separator.hpp"
 
 namespace jdmix {
@@ -197,6 +198,7 @@ class EdgeListReader {
       builder_.left_vertices = static_cast<u32>(
           std::ranges::count_if(list.labels, [](const std::string& label) { return label.starts_with("left"); }));
     }
+    if (const auto note = note_on_lookalikes(list.labels)) builder_.ignore(*note);
     builder_.edges = std::move(list.edges);
     Input input = builder_.finish(list.vertex_count, std::move(list.labels));
     const std::string header = columns_.header.empty() ? "no header"

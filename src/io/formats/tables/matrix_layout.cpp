@@ -200,9 +200,15 @@ Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout
   const bool has_header = !layout.column_names.empty();
   const usize columns = layout.columns;
   const Cells cells(body, layout.has_row_names ? 1 : 0);
-  if (body.size() < 2 || columns < 2 || !cells.all(is_cell)) return Likeness::kUnlike;
-
+  if (body.size() < 2 || columns < 2) return Likeness::kUnlike;
   const OwnedRow names = layout.has_row_names ? first_column(body) : OwnedRow();
+  // The matrix's reader can say which cell is no number.
+  if (!cells.all(is_cell))
+    return layout.has_empty_corner && name_the_same(layout.column_names, names) &&
+                   std::ranges::all_of(names, is_word)
+               ? Likeness::kCertain
+               : Likeness::kUnlike;
+
   const bool rows_have_words = std::ranges::any_of(names, is_word);
   if (rows_have_words && name_the_same(layout.column_names, names)) return Likeness::kCertain;
   const OwnedRow& top = table.preview()[layout.rows_before - (has_header ? 1 : 0)];
