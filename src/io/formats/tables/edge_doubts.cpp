@@ -1,8 +1,10 @@
 #include "io/formats/tables/edge_doubts.hpp"
 
+#include <array>
 #include <unordered_set>
 
 #include "io/formats/tables/columns.hpp"
+#include "io/text/separator.hpp"
 
 namespace jdmix {
 namespace {
@@ -40,44 +42,66 @@ class Doubts {
     const OwnedRow& first = body_[0];
     const std::string shown =
         excerpt(cell(first, columns_.ends.source)) + " and " + excerpt(cell(first, columns_.ends.target));
-    if (std::ranges::all_of(first, [](auto& text) { return !real_number(text); }) && first_edge_stands_alone())
+    const bool has_only_words =
+        std::ranges::none_of(first, [](auto& text) { return real_number(text).has_value(); });
+    const bool is_narrowest = body_.size() > 3 && std::ranges::all_of(body_.subspan(1), [&](const OwnedRow& row) {
+                                return row.size() > first.size();
+                              });
+    if ((has_only_words && stands_alone(edges_.front())) || (is_narrowest && table_.by_blanks()))
       table_.refuse(fmt::format("the first row, {}, could be a header or an edge", shown), kHeaderAdvice);
     if (gives_sizes(first)) {
       table_.refuse(fmt::format("the first row, {}, could be an edge or the numbers of vertices and edges", shown),
                     "Say --header yes to skip it, or --header no");
     }
-    if (first[0] == "0" && first[1] == "1" && (first.size() == 2 || first[2] == "2") && !table_.by_blanks() &&
-        is_out_of_order()) {
+    if (could_number_columns(first)) {
       table_.refuse("the first row could be an edge, or the numbers that pandas gives to columns without names",
                     kHeaderAdvice);
     }
   }
 
-  /// The first two columns were taken for the ends, and a third has whole numbers too.
-  void about_third_column() const {
-    const auto [source, target] = columns_.ends;
-    if (edges_.size() < 2 || !has_whole_numbers(body_, target + 1)) return;
-    const std::string_view name = cell(columns_.names, target + 1);
-    if (names_weights(name) || names_other_attribute(name)) return;
-    const std::vector<u8> places = places_of_vertices();
-    const auto count_at = [&](u8 place) { return count_where(places, place); };
-    if (count_at(kAsSource) == edges_.size() &&
-        (has_whole_numbers(body_, source) || has_whole_numbers(body_, target)))
-      ask_for_ends(table_, columns_, "no value of the first column repeats, so it could number the rows");
+  void about_last_row() const {
+    if (edges_.empty() || !names_total(list_.label(edges_.back().u)) || !stands_alone(edges_.back())) return;
+    table_.refuse(
+        fmt::format("the last row, {}, could be a total or an edge", excerpt(list_.label(edges_.back().u))),
+        "Remove it, or say --missing keep if it names a vertex");
+  }
 
-    std::unordered_set<std::string> thirds;
-    for (const OwnedRow& row : body_) {
-      if (const auto number = whole_number(cell(row, target + 1))) thirds.insert(std::to_string(*number));
+  /// A mark that closes every row, as in "1 2;", would make two vertices of one.
+  void about_punctuation() const {
+    if (body_.empty() || !cell(body_[0], columns_.ends.target + 1).empty()) return;
+    for (const char mark : std::string_view(",;|}>")) {
+      const auto ends_with_mark = [&](std::string_view name) { return name.ends_with(mark); };
+      if (!column_is(body_, columns_.ends.target, ends_with_mark) ||
+          column_is(body_, columns_.ends.source, ends_with_mark))
+        continue;
+      table_.refuse(
+          fmt::format("every row ends with '{}', which would become part of a name", mark),
+          fmt::format("Write only the ends on each row. If the mark is part of the names, say --separator {}",
+                      separator_name(table_.splitter().separator())));
     }
-    std::vector<u8> places_of_thirds;
-    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
-      if (thirds.contains(list_.label(vertex))) places_of_thirds.push_back(places[vertex]);
-    }
-    // The third column has the vertices of one end, while the other has few values, or values of its own.
-    for (const auto& [end, other] : {std::pair(kAsTarget, kAsSource), std::pair(kAsSource, kAsTarget)}) {
-      const bool other_is_odd = 4 * count_at(other) <= thirds.size() || 8 * count_at(kAsBoth) < count_at(other);
-      if (thirds.size() >= 3 && 2 * count_where(places_of_thirds, end) > thirds.size() && other_is_odd)
-        ask_for_ends(table_, columns_, "the third column could hold vertices too");
+  }
+
+  /// Gephi saves its table of nodes beside that of edges.
+  void about_table_of_vertices() const {
+    if (list_.vertex_count == 2 * edges_.size() && names_ids(cell(columns_.names, columns_.ends.source)) &&
+        is_among(lowercase(cell(columns_.names, columns_.ends.target)), "label name"))
+      table_.refuse("it seems to list vertices, not edges",
+                    "Name the file of edges. If this is that file, choose the ends with --columns");
+  }
+
+  /// The first two columns were taken for the ends, and others have whole numbers too.
+  void about_further_columns() const {
+    constexpr usize kMostJudged = 8;
+    const auto [source, target] = columns_.ends;
+    for (usize column = target + 1; edges_.size() > 1 && column <= target + kMostJudged; ++column) {
+      const std::string_view name = cell(columns_.names, column);
+      if (!has_whole_numbers(body_, column) || names_weights(name) || names_other_attribute(name)) continue;
+      const std::vector<u8> places = places_of_vertices();
+      if (count_where(places, kAsSource) == edges_.size() &&
+          (has_whole_numbers(body_, source) || has_whole_numbers(body_, target)))
+        ask_for_ends(table_, columns_, "no value of the first column repeats, so it could number the rows");
+      if (rivals_an_end(column, places))
+        ask_for_ends(table_, columns_, fmt::format("column {} could hold vertices too", column + 1));
     }
   }
 
@@ -128,13 +152,37 @@ class Doubts {
     return static_cast<usize>(std::ranges::count_if(places, [&](u8 known) { return (known & place) == place; }));
   }
 
+  /// True if `column` has the vertices of one end, while the other end has few values or values of its own, or
+  /// shares a smaller part of them.
+  [[nodiscard]] bool rivals_an_end(usize column, const std::vector<u8>& places) const {
+    constexpr usize kFewestToCompare = 8;
+    std::unordered_set<std::string> values;
+    for (const OwnedRow& row : body_) {
+      if (const auto number = whole_number(cell(row, column))) values.insert(std::to_string(*number));
+    }
+    std::vector<u8> places_of_values;
+    for (Vertex vertex = 0; vertex < places.size(); ++vertex) {
+      if (values.contains(list_.label(vertex))) places_of_values.push_back(places[vertex]);
+    }
+    const usize at_both = count_where(places, kAsBoth);
+    return std::ranges::any_of(std::array{kAsSource, kAsTarget}, [&](u8 end) {
+      const usize shared = count_where(places_of_values, end);
+      const usize at_other = count_where(places, kAsBoth ^ end);
+      const bool other_is_odd = 4 * at_other <= values.size() || 8 * at_both < at_other;
+      // The two Jaccard indices, multiplied out.
+      const bool shares_more =
+          shared * places.size() > at_both * (values.size() + count_where(places, end) - shared);
+      return 2 * shared > values.size() &&
+             ((values.size() >= 3 && other_is_odd) || (values.size() >= kFewestToCompare && shares_more));
+    });
+  }
+
   /// True if its ends occur nowhere else, while other vertices do recur.
-  [[nodiscard]] bool first_edge_stands_alone() const {
-    const Edge first = edges_[0];
+  [[nodiscard]] bool stands_alone(Edge given) const {
     const auto touches = [&](Edge edge) {
-      return edge.u == first.u || edge.u == first.v || edge.v == first.u || edge.v == first.v;
+      return edge.u == given.u || edge.u == given.v || edge.v == given.u || edge.v == given.v;
     };
-    return list_.vertex_count < 2 * edges_.size() && std::ranges::none_of(edges_.subspan(1), touches);
+    return list_.vertex_count < 2 * edges_.size() && std::ranges::count_if(edges_, touches) == 1;
   }
 
   /// "n m", or "n n m" as in Matrix Market.
@@ -148,12 +196,22 @@ class Doubts {
     return plain_number(list_.label(last)).value_or(~u64{0}) <= *vertices;
   }
 
-  /// The edge from 0 to 1 is expected first only in a sorted list. If it comes again, the first row adds nothing.
-  [[nodiscard]] bool is_out_of_order() const {
+  /// "0,1" is expected as an edge only above a sorted list that has more edges at 0, or above a path. If it comes
+  /// again, the first row adds nothing.
+  [[nodiscard]] bool could_number_columns(const OwnedRow& first) const {
     constexpr usize kFewestEdges = 10;
+    if (first[0] != "0" || first[1] != "1" || (first.size() > 2 && first[2] != "2")) return false;
+    const bool has_names = !list_.labels.empty() && is_word(list_.labels.back());
+    const bool is_sorted =
+        std::ranges::is_sorted(edges_, {}, &Edge::u) || std::ranges::is_sorted(edges_, {}, &Edge::v);
+    if ((has_names || !is_sorted || !table_.by_blanks()) && stands_alone(edges_[0])) return true;
     const auto is_first = [&](Edge edge) { return edge == edges_[0] || Edge{edge.v, edge.u} == edges_[0]; };
-    return edges_.size() > kFewestEdges && std::ranges::count_if(edges_, is_first) == 1 &&
-           !std::ranges::is_sorted(edges_, {}, &Edge::u) && !std::ranges::is_sorted(edges_, {}, &Edge::v);
+    if (table_.by_blanks() || edges_.size() <= kFewestEdges || std::ranges::count_if(edges_, is_first) > 1)
+      return false;
+    const auto touches_zero = [](Edge edge) { return edge.u == 0 || edge.v == 0; };
+    const auto is_step = [](Edge edge) { return edge.v == edge.u + 1; };
+    return !is_sorted ||
+           (std::ranges::count_if(edges_, touches_zero) == 1 && !std::ranges::all_of(edges_, is_step));
   }
 
   const NumberedEdges& list_;
@@ -165,12 +223,16 @@ class Doubts {
 
 }  // namespace
 
-void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns) {
+void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, const EdgeColumns& columns,
+                           const ReadOptions& options) {
   const Doubts doubts(list, table, columns);
   doubts.about_comments();
   if (columns.header.empty() && !columns.header_is_settled) doubts.about_first_row();
+  if (options.skip_missing != false) doubts.about_last_row();
+  if (options.separator.empty()) doubts.about_punctuation();
   if (columns.ends_are_settled) return;
-  doubts.about_third_column();
+  doubts.about_table_of_vertices();
+  doubts.about_further_columns();
   doubts.about_two_kinds();
 }
 
