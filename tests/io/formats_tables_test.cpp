@@ -49,6 +49,11 @@ TEST_F(Formats, NamesAreKept) {
   EXPECT_EQ(graph("% bip unweighted\n1 1\n1 2\n"), "left 1-right 1 left 1-right 2");
 }
 
+TEST_F(Formats, VerticesAreOrderedByNumberAndThenByTheBytesOfTheirNames) {
+  EXPECT_THAT(read("é,z\nz,longer name 2\nlonger name 10,long\n10,9\n").vertices().labels,
+              ElementsAre("9", "10", "long", "longer name 10", "longer name 2", "z", "é"));
+}
+
 TEST_F(Formats, TheReadingAndWhatIsDroppedAreTold) {
   const Input messy = read("0 1\n1 0\n1 1\n1 2\n2 3\n");
   EXPECT_EQ(messy.jdm(), jdm_of({{1, 2, 2}, {2, 2, 1}}));

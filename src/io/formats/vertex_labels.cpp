@@ -1,7 +1,9 @@
 #include "io/formats/vertex_labels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <boost/endian/conversion.hpp>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <numeric>
 
@@ -56,6 +58,24 @@ class NumberIndex {
   u32 shift_ = 0;
 };
 
+/// The indices of the names, by ascending name. Their first bytes, as a number, settle most comparisons without a
+/// visit to the text.
+std::vector<u32> in_order(const NameTable& names) {
+  using Keyed = std::pair<u64, u32>;
+  std::vector<Keyed> keyed(names.size());
+  for (u32 index = 0; index < keyed.size(); ++index) {
+    std::array<unsigned char, sizeof(u64)> start{};
+    std::copy_n(names[index].begin(), std::min(names[index].size(), start.size()), start.begin());
+    keyed[index] = {boost::endian::load_big_u64(start.data()), index};
+  }
+  std::ranges::sort(keyed, [&](const Keyed& a, const Keyed& b) {
+    return a.first != b.first ? a.first < b.first : names[a.second] < names[b.second];
+  });
+  std::vector<u32> indices(keyed.size());
+  std::ranges::transform(keyed, indices.begin(), &Keyed::second);
+  return indices;
+}
+
 }  // namespace
 
 // NumPy and pandas write whole numbers as "3.0" or "3.000e+00". "007" is a name, whose zeros must survive.
@@ -83,9 +103,7 @@ NumberedEdges VertexLabels::finish(std::vector<TokenEdge> records) {
   require_memory(records.size() * (sizeof(Edge) + sizeof(TokenEdge)), "numbering the vertices");
   const NumberIndex index(records);
   const usize number_count = index.numbers.size();
-  std::vector<u32> sorted_names(names_.size());
-  std::iota(sorted_names.begin(), sorted_names.end(), 0);
-  std::ranges::sort(sorted_names, [&](u32 a, u32 b) { return names_[a] < names_[b]; });
+  const std::vector<u32> sorted_names = in_order(names_);
   std::vector<u32> vertex_of_name(names_.size());
   for (usize place = 0; place < sorted_names.size(); ++place)
     vertex_of_name[sorted_names[place]] = static_cast<u32>(number_count + place);
