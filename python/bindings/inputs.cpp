@@ -53,8 +53,8 @@ State state_of(const Input& input) {
 void restore(Input* input, const State& state) {
   const auto& [bytes, entries, count, labels, colors, color_names, reading, left_vertices, ignored] = state;
   if (bytes) {
-    const auto* first = static_cast<const Edge*>(bytes->data());
-    new (input) Input(Graph(count, {first, first + bytes->size() / sizeof(Edge)}, {labels, colors, color_names}));
+    const std::span edges(static_cast<const Edge*>(bytes->data()), bytes->size() / sizeof(Edge));
+    new (input) Input(Graph(count, {edges.begin(), edges.end()}, {labels, colors, color_names}));
   } else {
     new (input) Input(input_of_entries(entries));
   }

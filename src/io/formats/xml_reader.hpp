@@ -21,11 +21,6 @@ class XmlReader {
 
   void parse();
 
-  /// `name` has no prefix of a namespace.
-  virtual void open(std::string_view name) = 0;
-  virtual void close() {}
-  virtual void take_text(std::string_view /*text*/) {}
-
   /// Of the element that is being opened. Empty if it has none of that name.
   [[nodiscard]] std::string_view attribute(std::string_view name) const;
   [[nodiscard]] std::string_view required(std::string_view name) const;
@@ -34,6 +29,11 @@ class XmlReader {
   [[nodiscard]] const TextSource& source() const { return source_; }
 
  private:
+  /// `name` has no prefix of a namespace.
+  virtual void open(std::string_view name) = 0;
+  virtual void close() {}
+  virtual void take_text(std::string_view /*text*/) {}
+
   template <auto kMethod, class... Args>
   static void guarded(void* self, Args... args);
   void on_open(const char* qualified_name, const char** attributes);

@@ -18,6 +18,18 @@ constexpr int kGzipWindowBits = MAX_WBITS + 16;
 
 }  // namespace
 
+struct GunzippedFile::Inflater {
+  Inflater() {
+    if (inflateInit2(&stream, kGzipWindowBits) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream); }
+
+  z_stream stream = {};
+  std::vector<char> output = std::vector<char>(kPieceBytes);
+};
+
 GunzippedFile::GunzippedFile(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : path.string()), stored_(kPieceBytes) {
   std::error_code ignored;
@@ -26,14 +38,10 @@ GunzippedFile::GunzippedFile(const std::filesystem::path& path)
   if (file == nullptr) fail("cannot open {}: {}", name_, std::generic_category().message(errno));
   file_.reset(file, std::fclose);
   refill();
-  if (!unread_.starts_with("\x1F\x8B")) return;
-  inflated_.resize(kPieceBytes);
-  inflater_.reset(new z_stream(), [](z_stream* stream) {
-    inflateEnd(stream);
-    delete stream;
-  });
-  if (inflateInit2(inflater_.get(), kGzipWindowBits) != Z_OK) throw std::bad_alloc();
+  if (unread_.starts_with("\x1F\x8B")) inflater_ = std::make_unique<Inflater>();
 }
+
+GunzippedFile::~GunzippedFile() = default;
 
 void GunzippedFile::refill() {
   if (!unread_.empty()) return;
@@ -45,8 +53,8 @@ void GunzippedFile::refill() {
 std::string_view GunzippedFile::next_piece() {
   refill();
   if (!inflater_) return std::exchange(unread_, {});
-  z_stream& stream = *inflater_;
-  stream.next_out = reinterpret_cast<Bytef*>(inflated_.data());
+  z_stream& stream = inflater_->stream;
+  stream.next_out = reinterpret_cast<Bytef*>(inflater_->output.data());
   stream.avail_out = kPieceBytes;
   for (; stream.avail_out == kPieceBytes; refill()) {
     const bool is_between_members = stream.total_in == 0;
@@ -64,7 +72,7 @@ std::string_view GunzippedFile::next_piece() {
       fail("damaged gzip data in {}: {}", name_, stream.msg != nullptr ? stream.msg : zError(status));
     if (status == Z_STREAM_END) inflateReset(&stream);
   }
-  return {inflated_.data(), kPieceBytes - stream.avail_out};
+  return {inflater_->output.data(), kPieceBytes - stream.avail_out};
 }
 
 }  // namespace jdmix

@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-struct z_stream_s;
-
 namespace jdmix {
 
 /// The bytes of a file, through zlib if it is gzipped. libarchive does not test gzip's checksum, and zlib's
@@ -17,6 +15,7 @@ class GunzippedFile {
  public:
   /// The path "-" is standard input.
   explicit GunzippedFile(const std::filesystem::path& path);
+  ~GunzippedFile();
 
   /// Empty at the end. The view lasts until the next call.
   std::string_view next_piece();
@@ -25,13 +24,14 @@ class GunzippedFile {
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
+  struct Inflater;
+
   void refill();
 
   std::string name_;
   std::shared_ptr<std::FILE> file_;
-  std::shared_ptr<z_stream_s> inflater_;
+  std::unique_ptr<Inflater> inflater_;  ///< Null unless the file is gzipped.
   std::vector<char> stored_;
-  std::vector<char> inflated_;
   std::string_view unread_;  ///< Of `stored_`.
 };
 

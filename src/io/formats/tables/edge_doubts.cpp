@@ -1,6 +1,7 @@
 #include "io/formats/tables/edge_doubts.hpp"
 
 #include <array>
+#include <ranges>
 #include <unordered_set>
 
 #include "io/formats/tables/columns.hpp"
@@ -116,7 +117,7 @@ class Doubts {
     const std::vector<u8> places = places_of_vertices();
     const auto extent = [&](u8 place) {
       const auto is_there = [&](u8 known) { return (known & place) != 0; };
-      return static_cast<usize>(places.rend() - std::find_if(places.rbegin(), places.rend(), is_there));
+      return static_cast<usize>(places.rend() - std::ranges::find_if(places | std::views::reverse, is_there));
     };
     // Two counts start at the same number, and have no gaps or end far apart.
     const usize shorter = std::min(extent(kAsSource), extent(kAsTarget));

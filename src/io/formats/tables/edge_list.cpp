@@ -109,7 +109,7 @@ class EdgeListReader {
   /// Nothing for a missing end whose row the user wants skipped.
   std::optional<Token> token_of(const Row& row, usize column, const char* side) {
     const std::string_view label = column < row.size() ? row[column] : std::string_view();
-    if (const auto number = plain_number(label); number && !banner_.is_bipartite) return *number;
+    if (const auto number = plain_number(label); number && !banner_.is_bipartite) return number;
     return token_of_name(label, side);
   }
 

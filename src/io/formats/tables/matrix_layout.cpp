@@ -38,9 +38,9 @@ class Cells {
 
   /// These two judge the largest square at the top left.
   [[nodiscard]] bool are_symmetric() const {
-    for (usize row = 0; row < side(); ++row) {
-      for (usize column = 0; column < row; ++column) {
-        if (at(row, column) != at(column, row)) return false;
+    for (usize i = 0; i < side(); ++i) {
+      for (usize j = 0; j < i; ++j) {
+        if (at(i, j) != at(j, i)) return false;
       }
     }
     return true;
@@ -140,6 +140,26 @@ Answer are_names(Names numbers, Rows others, usize margin, bool is_whole) {
                                                                                                 : Answer::kNo;
 }
 
+/// For three or more columns whose names settle nothing.
+Likeness likeness_by_numbers(Rows body, const MatrixLayout& layout, bool is_whole) {
+  const usize margin = layout.has_row_names ? 1 : 0;
+  const usize columns = layout.columns;
+  const Cells cells(body, margin);
+  const bool is_often_zero = cells.are_often_zero(columns);
+  // Three weighted edges are a square too, so it takes both signs.
+  const bool is_square = is_whole ? body.size() == columns : body.size() <= columns;
+  const int signs = is_square ? (cells.are_symmetric() ? 1 : 0) + (cells.have_empty_diagonal() ? 1 : 0) : 0;
+  if (signs > (columns == 3 ? 1 : 0) || (is_often_zero && columns > 3 && cells.rows_that_open_with_zeros() > 1))
+    return Likeness::kCertain;
+  const bool are_all_whole =
+      cells.all([](std::string_view text) { return is_absent(text) || whole_number(text); });
+  const bool has_fractional_ends = !has_whole_numbers(body, margin);
+  const bool is_wide = columns > 4 && (are_all_whole || has_fractional_ends);
+  const bool has_zeros_for_ends = is_often_zero && cells.rows_that_open_with_zeros() > 0;
+  return signs > 0 || (is_square && columns > 3) || is_wide || has_zeros_for_ends ? Likeness::kPossible
+                                                                                  : Likeness::kUnlike;
+}
+
 }  // namespace
 
 std::string comparable_name(std::string_view name) {
@@ -202,19 +222,19 @@ Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout
   const Cells cells(body, layout.has_row_names ? 1 : 0);
   if (body.size() < 2 || columns < 2) return Likeness::kUnlike;
   const OwnedRow names = layout.has_row_names ? first_column(body) : OwnedRow();
-  // The matrix's reader can say which cell is no number.
-  if (!cells.all(is_cell))
-    return layout.has_empty_corner && name_the_same(layout.column_names, names) &&
-                   std::ranges::all_of(names, is_word)
-               ? Likeness::kCertain
-               : Likeness::kUnlike;
+  if (!cells.all(is_cell)) {
+    // If the names show a matrix, its reader will say which cell is no number.
+    const bool is_named_square = layout.has_empty_corner && std::ranges::all_of(names, is_word) &&
+                                 name_the_same(layout.column_names, names);
+    return is_named_square ? Likeness::kCertain : Likeness::kUnlike;
+  }
 
   const bool rows_have_words = std::ranges::any_of(names, is_word);
   if (rows_have_words && name_the_same(layout.column_names, names)) return Likeness::kCertain;
   const OwnedRow& top = table.preview()[layout.rows_before - (has_header ? 1 : 0)];
   const bool is_binary = cells.are_binary();
   const bool comment_fits = !has_header && table.last_top_comment().size() == top.size();
-  if (named_ends(comment_fits ? table.last_top_comment() : top) && !(is_binary && columns > 3))
+  if (named_ends(comment_fits ? table.last_top_comment() : top) && (!is_binary || columns <= 3))
     return Likeness::kUnlike;
   const bool is_named_table = rows_have_words && are_distinct(names);
   if (columns == 2) {
@@ -225,22 +245,10 @@ Likeness likeness_to_matrix(const TableReader& table, const MatrixLayout& layout
   }
   if (is_binary && (body.size() > 2 || columns > 3 || has_header || rows_have_words)) return Likeness::kCertain;
   if (rows_have_words && !is_named_table) return Likeness::kUnlike;
-  const bool is_often_zero = cells.are_often_zero(columns);
-  if (is_named_table && (layout.has_empty_corner || (has_header && is_often_zero))) return Likeness::kCertain;
-
-  // Three weighted edges are a square too, so it takes both signs.
-  const bool is_square = table.preview_is_whole() ? body.size() == columns : body.size() <= columns;
-  const int signs = is_square ? (cells.are_symmetric() ? 1 : 0) + (cells.have_empty_diagonal() ? 1 : 0) : 0;
-  if (signs > (columns == 3 ? 1 : 0) || (is_often_zero && columns > 3 && cells.rows_that_open_with_zeros() > 1))
+  if (is_named_table && (layout.has_empty_corner || (has_header && cells.are_often_zero(columns))))
     return Likeness::kCertain;
-  const bool are_all_whole =
-      cells.all([](std::string_view text) { return is_absent(text) || whole_number(text); });
-  const bool has_fractional_ends = !has_whole_numbers(body, layout.has_row_names ? 1 : 0);
-  const bool is_wide = columns > 4 && (are_all_whole || has_fractional_ends);
-  const bool has_zeros_for_ends = is_often_zero && cells.rows_that_open_with_zeros() > 0;
-  return signs > 0 || (is_square && columns > 3) || is_wide || has_zeros_for_ends || is_named_table
-             ? Likeness::kPossible
-             : Likeness::kUnlike;
+  const Likeness by_numbers = likeness_by_numbers(body, layout, table.preview_is_whole());
+  return is_named_table ? std::max(by_numbers, Likeness::kPossible) : by_numbers;
 }
 
 }  // namespace jdmix
