@@ -40,7 +40,12 @@ ExitStatus jdm(const Context& context) {
   const Arguments& arguments = context.arguments;
   require_new_file(arguments.output);
   std::ostringstream text;
-  write_jdm(text, context.read().jdm(), arguments.format.empty() ? "jdm" : arguments.format);
+  const std::string format = arguments.format.empty() ? "jdm" : arguments.format;
+  const Input input = context.read();
+  const auto& graph = input.graph();
+  // The matrices of other tools have no colours, and the user did not ask for those of a bipartite file.
+  const bool drops_sides = graph && format != "jdm" && arguments.read.colors.empty();
+  write_jdm(text, drops_sides ? Jdm(Graph(graph->vertex_count(), graph->edges())) : input.jdm(), format);
   arguments.output.empty() ? fmt::print("{}", text.view()) : write_new_file(arguments.output, text.view());
   return kSuccess;
 }

@@ -114,6 +114,11 @@ TEST_F(Cli, TakesTheOptionsThatARefusalNames) {
                  "--samples needs a whole number");
 }
 
+TEST_F(Cli, WritesTheJdmOfABipartiteFileForOtherTools) {
+  write("sites.csv", ",x,y\na,1,1\nb,1,0\n");
+  EXPECT_EQ(shell("jdmix jdm sites.csv --format jdm-igraph").out, "0 2\n2 1\n");
+}
+
 TEST_F(Cli, RunsOnWithoutStandardError) {
   const std::string run = "jdmix sample karate.edges --space all -n 9 --seed 1 -o";
   ASSERT_EQ(shell(run + " heard").status, 0);

@@ -45,6 +45,8 @@ TEST_F(Formats, TheSidesOfABipartiteFileAreColorsSoThatSamplesKeepThem) {
         "%%MatrixMarket matrix coordinate pattern general\n2 3 2\n1 1\n2 2\n"s}) {
     EXPECT_THAT(colors_of(text), ElementsAre("left", "right"));
   }
+  EXPECT_THAT(reading_notes(read("*Vertices 3 2\n*Edges\n1 2\n1 3\n")),
+              ElementsAre("read as Pajek", HasSubstr("within one")));
   options_.colors = write("colors.txt", "a red\nb blue\nx red\ny red\n");
   EXPECT_THAT(colors_of(matrix), ElementsAre("left blue", "left red", "right red"));
 }

@@ -1,4 +1,6 @@
 // Pajek .net files, and the first network of a project.
+#include <algorithm>
+
 #include "io/formats/graph_builder.hpp"
 #include "io/formats/readers.hpp"
 #include "io/text/words.hpp"
@@ -24,7 +26,14 @@ class PajekReader {
     }
     if (!has_vertices_) fail("{} has no *Vertices line of a network", source_.name());
     require_whole_matrix();
-    if (first_mode_ < count_) builder_.left_vertices = first_mode_;
+    const auto joins_modes = [&](Edge edge) { return (edge.u < first_mode_) != (edge.v < first_mode_); };
+    if (first_mode_ > 0 && first_mode_ < count_) {
+      if (std::ranges::all_of(builder_.edges, joins_modes)) {
+        builder_.left_vertices = first_mode_;
+      } else {
+        builder_.ignore("the two modes, since an edge lies within one");
+      }
+    }
     return builder_.finish_with_names(labels_from_one(count_), std::move(names_));
   }
 
