@@ -25,7 +25,8 @@ struct ChainLaunch {
   u32* states;
   const StepRange* ranges;  ///< By slot; null if every replica runs `common_range`.
   StepRange common_range;
-  u64* outcomes;  ///< `kOutcomes` for each slot, or null.
+  u64* outcomes;    ///< `kOutcomes` for each slot, or null.
+  u8* is_finished;  ///< By slot, or null. Those replicas make no move.
   u64 seed;
   u64 first_replica;
   u64 done;   ///< The proposals of each range that earlier launches made.
@@ -36,7 +37,9 @@ struct ChainLaunch {
     const u64 begin = smaller(whole.begin + done, whole.end);
     return {begin, smaller(begin + steps, whole.end)};
   }
+  [[nodiscard]] JDMIX_HD bool skips(u64 slot) const { return is_finished != nullptr && is_finished[slot] != 0; }
   [[nodiscard]] JDMIX_HD StepRange range_of(u64 slot) const {
+    if (skips(slot)) return {};
     return part_of(ranges != nullptr ? ranges[slot] : common_range);
   }
   [[nodiscard]] JDMIX_HD RandomStream stream_of(u64 slot) const { return {seed, first_replica + slot, purpose}; }

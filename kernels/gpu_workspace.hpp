@@ -104,7 +104,8 @@ class GpuWorkspace {
     with_index_type(job_.stubs().wide, [&]<class Index>(Index) {
       with_index_type(wide_edges, [&]<class Output>(Output) {
         const EdgeWriter<Index, Output> writer{
-            tables_.stubs, tables_.vertex_of, owners, stride, static_cast<Output*>(output), count};
+            tables_.stubs, tables_.vertex_of,        owners, stride, static_cast<Output*>(output),
+            count,         job_.puts_lower_end_first};
         stream.for_each_cell(writer.bundles(), tables_.stubs.stub_count / 2, writer);
       });
     });

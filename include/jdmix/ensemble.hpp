@@ -42,9 +42,13 @@ class Ensemble {
 
   [[nodiscard]] bool is_finished() const;
   [[nodiscard]] const Plan& plan() const;
+  /// Empty under the model `degrees`.
   [[nodiscard]] const Jdm& jdm() const;
   [[nodiscard]] const VertexTable& vertices() const;
   [[nodiscard]] const std::vector<std::uint32_t>& degrees() const;
+  /// Empty unless the samples are directed.
+  [[nodiscard]] const std::vector<std::uint32_t>& out_degrees() const;
+  [[nodiscard]] std::uint64_t edge_count() const;
   /// Ascending; more than one only after a merge with gaps, or if the run is unfinished.
   [[nodiscard]] const std::vector<SampleRange>& ranges() const;
   [[nodiscard]] bool has_edges() const;
@@ -72,7 +76,7 @@ struct Verification {
   [[nodiscard]] bool passed() const { return faults.empty(); }
 };
 
-/// Checks the checksums, and that every sample is simple, has the JDM and lies in the space.
+/// Checks the checksums, and that every sample is simple and has all that its null model keeps.
 [[nodiscard]] Verification verify_ensemble(const std::filesystem::path& folder, std::uint32_t threads = 0,
                                            const Observer& observer = {});
 

@@ -26,15 +26,17 @@ class ExactChain {
 
   /// Throws `InputError`, which names the limit, if the space is too large.
   ExactChain(const Input& input, Space space, Method method = Method::kPaper, const Observer& observer = {});
+  /// For any null model. The method is `paper` by default where that is defined, and else `swap`.
+  ExactChain(const Input& input, const Options& options, const Observer& observer = {});
 
   [[nodiscard]] std::uint32_t size() const;
-  /// State 0 is where a sampler's chain starts.
+  /// State 0 is where a sampler's chain starts, unless that had to be connected first.
   [[nodiscard]] Graph realization(std::uint32_t state) const;
   /// The steps that leave a state. It stays with the rest of the probability.
   [[nodiscard]] std::vector<Transition> transitions(std::uint32_t state) const;
   /// Row 0 of the matrix to the power `steps`.
   [[nodiscard]] std::vector<double> law_after(Steps steps) const;
-  /// 1 / (1 - λ2); none if there is only one state.
+  /// 1 / (1 - λ2); none if there is only one state, or if swaps do not join all states.
   [[nodiscard]] std::optional<double> relaxation_time() const;
 
   struct Enumeration;
@@ -71,12 +73,19 @@ struct ExactAnalysis {
   std::vector<Distance> distances;
   std::optional<Cheeger> cheeger;
   std::optional<Components> components;
+  GraphKind kind = GraphKind::kUndirected;
+  Model model = Model::kJdm;
+  bool connected = false;
 };
 
 /// Follows the distance from uniform up to `steps`, by default until it is below 1e-6. A balanced space that is
 /// too large for its matrix is still counted, if each of its factors can be.
 [[nodiscard]] ExactAnalysis analyse_exactly(const Input& input, Space space, Method method = Method::kPaper,
                                             std::optional<Steps> steps = std::nullopt,
+                                            const Observer& observer = {});
+
+/// The same for any null model, up to `options.steps`.
+[[nodiscard]] ExactAnalysis analyse_exactly(const Input& input, const Options& options,
                                             const Observer& observer = {});
 
 /// The number of balanced realizations, in decimal: the product of the counts of all auxiliary and factor graphs.

@@ -38,13 +38,14 @@ struct ReadOptions {
   /// Whether an end such as "NA" makes its row no edge, or is a name like any other.
   std::optional<bool> skip_missing = {};
   std::optional<bool> skip_zero_weights = {};  ///< Whether a row of weight 0 is no edge.
+  std::optional<GraphKind> kind = {};          ///< By default what the file declares, and else undirected.
 };
 
 [[nodiscard]] std::vector<std::string> input_formats();
 [[nodiscard]] std::vector<std::string> graph_formats();
 [[nodiscard]] std::vector<std::string> jdm_formats();
 
-/// Reads a graph or a JDM, plain or packed. The path "-" is standard input.
+/// Reads a graph, a JDM or bare degrees, plain or packed. The path "-" is standard input.
 [[nodiscard]] Input read_input(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// How the input was read, and what was dropped or ignored: one sentence for each.
@@ -57,7 +58,8 @@ void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format = "jdm
 /// Writes graphs that share their vertices, in one of `graph_formats()`. Several threads may use it at once.
 class GraphWriter {
  public:
-  GraphWriter(std::uint32_t vertex_count, const VertexTable& vertices, std::string_view format);
+  GraphWriter(std::uint32_t vertex_count, const VertexTable& vertices, std::string_view format,
+              GraphKind kind = GraphKind::kUndirected);
 
   /// False if the format cannot hold the labels, and has indices in their place.
   [[nodiscard]] bool holds_labels() const { return holds_labels_; }
@@ -66,8 +68,11 @@ class GraphWriter {
 
  private:
   void list_nodes(const VertexTable& vertices);
+  void write_matrix_market(std::ostream& out, const std::vector<Edge>& edges) const;
 
   std::string format_;
+  GraphKind kind_;
+  std::uint32_t left_vertices_;
   bool holds_labels_;
   std::vector<std::string> labels_;
   std::string nodes_;

@@ -6,10 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "jdmix/graph.hpp"
+
 namespace jdmix {
 
 /// The set of graphs on which samples are uniform.
 enum class Space : std::uint8_t { kBalanced, kAll };
+
+/// What samples keep of the input.
+enum class Model : std::uint8_t {
+  kJdm,      ///< Each vertex's class, and the number of edges between each two classes.
+  kDegrees,  ///< Each vertex's degree, or its in-degree and its out-degree.
+};
 
 enum class Method : std::uint8_t {
   kFactor,  ///< Samples the factors of a balanced realization independently. Balanced space only.
@@ -42,6 +50,8 @@ struct Options {
   std::optional<std::uint64_t> seed;     ///< Random by default.
   std::vector<std::string> statistics;   ///< To compute on each sample, from `statistic_names()`.
   Execution execution;
+  Model model = Model::kJdm;
+  bool connected = false;  ///< Only connected samples; weakly, if they are directed.
 };
 
 /// How long each replica runs.
@@ -59,15 +69,20 @@ struct RunLength {
 
 [[nodiscard]] std::string_view name(Space space);
 [[nodiscard]] std::string_view name(Method method);
+[[nodiscard]] std::string_view name(Model model);
 [[nodiscard]] std::string to_string(Steps steps);
 
 /// The parsers throw `InputError` with the valid choices. An empty space gets the two explained.
 [[nodiscard]] Space parse_space(std::string_view text);
 [[nodiscard]] Method parse_method(std::string_view text);
+[[nodiscard]] Model parse_model(std::string_view text);
 /// Reads "10000" or "1e13".
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
-[[nodiscard]] std::vector<std::string> statistic_names();
+/// Those that are defined for a kind of graph, and that the model does not fix.
+[[nodiscard]] std::vector<std::string> statistic_names(GraphKind kind = GraphKind::kUndirected,
+                                                       Model model = Model::kJdm);
+[[nodiscard]] std::vector<std::string> all_statistic_names();
 
 [[nodiscard]] std::string_view version();
 

@@ -16,7 +16,7 @@ namespace jdmix {
 ///
 /// The method is `swap` unless the options name another chain. Their run length is not used: a `sweep` visits
 /// each class that can move in turn, without end. Replica k after T steps is sample k of a `Sampler` with the
-/// same seed and `steps = T`.
+/// same seed and `steps = T`. A directed sample is relabelled too; swaps alone do not reach every directed graph.
 class Replicas {
  public:
   /// All start from the input graph. A bare JDM, or a graph outside the space, starts from the construction.

@@ -24,6 +24,9 @@ struct Plan {
   double tolerance = 0;
   std::uint64_t seed = 0;
   RunLength run_length;
+  GraphKind kind = GraphKind::kUndirected;
+  Model model = Model::kJdm;
+  bool connected = false;
 
   friend bool operator==(const Plan&, const Plan&) = default;
 };
@@ -72,7 +75,10 @@ struct RunSummary {
   Counters counters;
 };
 
-/// Makes independent, uniform samples of the graphs that have the input's JDM.
+/// Like `parse_space`, but the text may be empty where only the space `all` exists.
+[[nodiscard]] Space parse_space(std::string_view text, GraphKind kind, Model model);
+
+/// Makes independent, uniform samples of the graphs that have the input's JDM, or its degrees.
 class Sampler {
  public:
   /// Chooses the run length from the input's margins, unless `known` gives that of an earlier run. For an

@@ -61,8 +61,7 @@ void bind_analyses(nb::module_& module) {
   module.def(
       "exact",
       [](const Input& input, const Options& options, const Observer& observer) {
-        return analyse_exactly(input, options.space, options.method.value_or(Method::kPaper), options.steps,
-                               observer);
+        return analyse_exactly(input, options, observer);
       },
       WithoutGil());
 }

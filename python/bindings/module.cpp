@@ -7,11 +7,13 @@
 namespace jdmix::python {
 namespace {
 
-void make_options(Options* options, std::string_view space, std::optional<std::string_view> method,
-                  double tolerance, std::optional<std::string_view> steps, std::optional<double> steps_per_edge,
-                  std::optional<Count> seed, Texts statistics, std::string device, std::uint32_t threads,
-                  Count steps_per_launch) {
-  Options chosen(parse_space(space));
+void make_options(Options* options, GraphKind kind, std::string_view model, bool connected, std::string_view space,
+                  std::optional<std::string_view> method, double tolerance, std::optional<std::string_view> steps,
+                  std::optional<double> steps_per_edge, std::optional<Count> seed, Texts statistics,
+                  std::string device, std::uint32_t threads, Count steps_per_launch) {
+  Options chosen(parse_space(space, kind, parse_model(model)));
+  chosen.model = parse_model(model);
+  chosen.connected = connected;
   if (method) chosen.method = parse_method(*method);
   if (steps) chosen.steps = parse_steps(*steps);
   chosen.tolerance = tolerance;
@@ -45,13 +47,15 @@ void bind_settings(nb::module_& module) {
   const nb::exception<MachineError> machine_error(module, "MachineError", PyExc_RuntimeError);
   nb::register_exception_translator(translate_thread_failure, machine_error.ptr());
   module.def("version", version);
-  module.def("statistic_names", statistic_names);
+  module.def("statistic_names",
+             [](GraphKind kind, std::string_view model) { return statistic_names(kind, parse_model(model)); });
   module.def("write_new_file", write_new_file);
 
   nb::class_<Options>(module, "Options")
-      .def("__init__", make_options, nb::arg("space"), nb::arg("method").none(), nb::arg("tolerance"),
-           nb::arg("steps").none(), nb::arg("steps_per_edge").none(), nb::arg("seed").none(),
-           nb::arg("statistics"), nb::arg("device"), nb::arg("threads"), nb::arg("steps_per_launch"));
+      .def("__init__", make_options, nb::arg("kind"), nb::arg("model"), nb::arg("connected"), nb::arg("space"),
+           nb::arg("method").none(), nb::arg("tolerance"), nb::arg("steps").none(),
+           nb::arg("steps_per_edge").none(), nb::arg("seed").none(), nb::arg("statistics"), nb::arg("device"),
+           nb::arg("threads"), nb::arg("steps_per_launch"));
   nb::class_<Observer>(module, "Observer").def("__init__", make_observer);
 }
 

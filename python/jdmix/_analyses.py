@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from jdmix import _core
 from jdmix._arguments import flag, path_of, whole
 from jdmix._functions import Functions
-from jdmix._inputs import Source, read
-from jdmix._settings import Settings, Space, native_options, observing
+from jdmix._inputs import Source, read_for
+from jdmix._settings import Kind, Model, Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
     import pandas
@@ -170,10 +170,10 @@ def compare(
     seed = settings.get("seed")
     # The attributes are dealt from the seed while the samples are made, so it is drawn here.
     settings["seed"] = seed = secrets.randbits(53) if seed is None else whole("seed", seed)
-    options = native_options(space, settings, stats)
     n, hub = whole("n", n), bool(flag("hub", hub))
-    source = read(graph, colors=settings.get("colors"))
-    own = Functions(functions, source, seed)
+    source = read_for(graph, settings)
+    options = native_options(source.native, space, settings, stats)
+    own = Functions(functions, source, seed, settings.get("model") or "jdm")
     with observing(settings.get("quiet", False)) as observer:
         native = _core.compare(source.native, options, n, hub, own.measure if own.observed else None, observer)
     for name, observed in own.observed.items():
@@ -191,8 +191,8 @@ def diagnose(
     **settings: Unpack[Settings],
 ) -> Diagnosis:
     """Judge across many replicas, from different starts, whether the run length is enough."""
-    options = native_options(space, settings)
-    source = read(graph, colors=settings.get("colors"))
+    source = read_for(graph, settings)
+    options = native_options(source.native, space, settings)
     with observing(settings.get("quiet", False)) as observer:
         count = whole("replicas", replicas or 0, bits=32)
         native = _core.diagnose(source.native, options, count, whole("draws", draws, bits=32), observer)
@@ -205,12 +205,18 @@ def exact(
     graph: Any,
     *,
     space: Space | None = None,
-    method: Literal["paper", "swap"] = "paper",
+    kind: Kind | None = None,
+    model: Model = "jdm",
+    connected: bool = False,
+    method: Literal["paper", "swap"] | None = None,
     steps: int | None = None,
     colors: Any = None,
     quiet: bool = False,
 ) -> ExactAnalysis:
-    """Count the realizations of a small JDM, and analyse its chain."""
-    options = native_options(space, {"method": method, "steps": steps})
+    """Count the realizations of a small case, and analyse its chain."""
+    native = read_for(graph, {"colors": colors, "kind": kind}).native
+    options = native_options(
+        native, space, {"model": model, "connected": connected, "method": method, "steps": steps}
+    )
     with observing(quiet) as observer:
-        return ExactAnalysis(_core.exact(read(graph, colors=colors).native, options, observer))
+        return ExactAnalysis(_core.exact(native, options, observer))

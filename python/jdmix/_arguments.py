@@ -78,3 +78,10 @@ def place(index: Any, count: int) -> int:
         raise TypeError(f"an index must be a whole number, not {index!r:.60}") from None
     except IndexError:
         raise IndexError(f"there is no index {index} among {count}") from None
+
+
+def texts_of(values: Iterable[Any]) -> list[str]:
+    """The native side takes only UTF-8, which a lone surrogate is not."""
+    return [
+        word if word.isascii() else word.encode(errors="backslashreplace").decode() for word in map(str, values)
+    ]

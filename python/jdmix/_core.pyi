@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from enum import Enum
 from os import PathLike
 from typing import Any
 
@@ -8,12 +9,26 @@ from numpy.typing import NDArray
 _Path = str | PathLike[str]
 _Edges = NDArray[np.int32]
 _Values = NDArray[np.float64]
-_Entry = tuple[int, int, int, str, str]
+_Entry = tuple[int, int, int, str, str, int, int]
 
 class InputError(ValueError): ...
 class MachineError(RuntimeError): ...
 
+class Kind(Enum):
+    undirected = 0
+    directed = 1
+    bipartite = 2
+
+class Directions(Enum):
+    undeclared = 0
+    both_ways = 2
+    arcs = 3
+    cells = 4
+
+def parse_kind(text: str, /) -> Kind: ...
+
 class ReadOptions:
+    kind: Kind | None
     format: str
     header: bool | None
     colors: _Path
@@ -29,15 +44,31 @@ class ReadOptions:
 class Input:
     @staticmethod
     def of_edges(
-        vertex_count: int, ends: NDArray[np.uint32], labels: list[str], left_vertices: int, ignored: list[str], /
-    ) -> Input: ...
+        vertex_count: int,
+        ends: NDArray[np.uint32],
+        labels: list[str],
+        directions: Directions,
+        is_right: NDArray[np.uint8],
+        sides_are_a_guess: bool,
+        kind: Kind | None,
+        ignored: list[str],
+        /,
+    ) -> tuple[Input, list[int]]: ...
     @staticmethod
-    def of_entries(entries: Sequence[_Entry], /) -> Input: ...
+    def of_degrees(kind: Kind, first: Sequence[int], second: Sequence[int], /) -> Input: ...
+    @staticmethod
+    def of_entries(entries: Sequence[_Entry], is_directed: bool, /) -> Input: ...
     @staticmethod
     def read(path: _Path, options: ReadOptions, /) -> Input: ...
     def with_colors(self, colors: list[str], /) -> Input: ...
     @property
     def is_graph(self) -> bool: ...
+    @property
+    def has_only_degrees(self) -> bool: ...
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def left_vertices(self) -> int: ...
     @property
     def vertex_count(self) -> int: ...
     @property
@@ -51,6 +82,9 @@ class Input:
 class Options:
     def __init__(
         self,
+        kind: Kind,
+        model: str,
+        connected: bool,
         space: str,
         method: str | None,
         tolerance: float,
@@ -64,7 +98,9 @@ class Options:
     ) -> None: ...
 
 class Observer:
-    def __init__(self, progress: Callable[[str, int, int], None], note: Callable[[str, bool], None], /) -> None: ...
+    def __init__(
+        self, progress: Callable[[str, int, int], None], note: Callable[[str, bool], None], /
+    ) -> None: ...
 
 class Sampler:
     def __init__(self, input: Input, options: Options, observer: Observer, /) -> None: ...
@@ -79,6 +115,8 @@ class Stream:
 
 class Ensemble:
     def __init__(self, folder: _Path, observer: Observer, /) -> None: ...
+    @property
+    def left_vertices(self) -> int: ...
     @property
     def vertex_count(self) -> int: ...
     @property
@@ -124,7 +162,7 @@ class Diagnosis:
     def trace(self, index: int, /) -> _Values: ...
 
 def version() -> str: ...
-def statistic_names() -> list[str]: ...
+def statistic_names(kind: Kind, model: str, /) -> list[str]: ...
 def named_ends(names: list[str], /) -> tuple[int, int] | None: ...
 def names_weights(name: str, /) -> bool: ...
 def names_ids(name: str, /) -> bool: ...

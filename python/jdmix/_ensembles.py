@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from jdmix import _core
 from jdmix._arguments import flag, path_of, place, whole
 from jdmix._graphs import Edges, Labels, Sample
-from jdmix._inputs import labels_of, read
+from jdmix._inputs import labels_of, read_for
 from jdmix._settings import Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
@@ -71,10 +71,11 @@ class _InFolder:
 
 
 class Ensemble:
-    """Samples with one JDM. `ensemble[i]` is one of them, a slice is an ensemble, and iterating gives them all.
+    """Samples of one null model. `ensemble[i]` is one, a slice is an ensemble, and iterating gives them all.
 
-    `labels` names the vertices, `numbers` has each sample's number, and `plan` has the space, method, seed and
-    run length. `device` says where they were made, and is None for a folder.
+    `labels` names the vertices, `numbers` has each sample's number, and `plan` has the kind, model, space,
+    method, seed and run length. The first `left_vertices` labels are the left side of a bipartite graph.
+    `device` says where they were made, and is None for a folder.
     """
 
     def __init__(
@@ -84,6 +85,7 @@ class Ensemble:
         statistics: dict[str, NDArray[np.float64]],
         labels: Labels,
         plan: dict[str, Any],
+        left_vertices: int,
         device: str | None = None,
     ) -> None:
         self._store = store
@@ -91,6 +93,7 @@ class Ensemble:
         self.numbers = numbers
         self.labels = labels
         self.plan = plan
+        self.left_vertices = left_vertices
         self.device = device
 
     @property
@@ -126,12 +129,17 @@ class Ensemble:
         if isinstance(index, slice):
             statistics = {name: values[index] for name, values in self._statistics.items()}
             store = self._store.part(index)
-            return Ensemble(store, self.numbers[index], statistics, self.labels, self.plan, self.device)
+            return Ensemble(
+                store, self.numbers[index], statistics, self.labels, self.plan, self.left_vertices, self.device
+            )
         start = place(index, len(self))
-        return Sample(self._store.read(slice(start, start + 1))[0], self.labels)
+        return self._sample_of(self._store.read(slice(start, start + 1))[0])
+
+    def _sample_of(self, edges: Edges) -> Sample:
+        return Sample(edges, self.labels, self.plan["kind"], self.left_vertices)
 
     def __iter__(self) -> Iterator[Sample]:
-        return (Sample(edges, self.labels) for batch in self.batches() for edges in batch)
+        return (self._sample_of(edges) for batch in self.batches() for edges in batch)
 
     def __getstate__(self) -> dict[str, Any]:
         """What is cached would be stored twice."""
@@ -152,13 +160,22 @@ class GpuBatch:
 
 
 class _Run:
-    """A sampler with its plan made, for the calls below."""
+    """An input and its options, for the calls below."""
 
-    def __init__(self, graph: Any, options: _core.Options, settings: Settings) -> None:
+    def __init__(self, graph: Any, space: Space | None, stats: str | Sequence[str], settings: Settings) -> None:
         self.quiet = settings.get("quiet", False)
-        self.source = read(graph, colors=settings.get("colors"))
+        self.source = read_for(graph, settings)
+        self.options = native_options(self.source.native, space, settings, stats)
+
+    def numbers(self, n: int, first: int) -> range:
+        first, n = whole("first", first), whole("n", n)
+        _core.check_request(first, n, self.options)
+        return range(first, first + n)
+
+    @cached_property
+    def sampler(self) -> _core.Sampler:
         with observing(self.quiet) as observer:
-            self.sampler = _core.Sampler(self.source.native, options, observer)
+            return _core.Sampler(self.source.native, self.options, observer)
 
     def ensemble(self, maker: _core.Sampler | _core.Stream, numbers: range, keeps_edges: bool = True) -> Ensemble:
         columns = self.sampler.columns()
@@ -172,6 +189,7 @@ class _Run:
             dict(zip(columns, values.T, strict=True)),
             self.source.labels,
             json.loads(self.sampler.plan()),
+            self.source.native.left_vertices,
             device,
         )
 
@@ -182,12 +200,6 @@ class _Run:
             else whole("size", size, 1)
         )
         return (numbers[start : start + step] for start in range(0, len(numbers), step))
-
-
-def _numbers(n: int, first: int, options: _core.Options) -> range:
-    first, n = whole("first", first), whole("n", n)
-    _core.check_request(first, n, options)
-    return range(first, first + n)
 
 
 def sample(
@@ -202,25 +214,26 @@ def sample(
     resume: bool = False,
     **settings: Unpack[Settings],
 ) -> Ensemble:
-    """Make `n` independent, uniform samples of the graphs with the joint degree matrix of `graph`.
+    """Make `n` independent, uniform samples of the graphs with the JDM of `graph`, or with its degrees.
 
-    `graph` is a NetworkX or igraph graph, edges as an array, a frame or pairs, a matrix, a path, or a JDM as
-    {(k, l): edges}. `space` must be given. With `out` the samples go to that folder, and not to memory.
+    `graph` is a NetworkX or igraph graph, edges as an array, a frame or pairs, a matrix, a path, a JDM as
+    {(k, l): edges}, or a list of degrees. The JDM of an undirected or bipartite graph needs a `space`.
+    With `out` the samples go to that folder, and not to memory.
     """
-    options = native_options(space, settings, stats)
-    numbers = _numbers(n, first, options)
+    run = _Run(graph, space, stats, settings)
+    numbers = run.numbers(n, first)
     edges, resume = bool(flag("edges", edges)), bool(flag("resume", resume))
     if out is None:
         if resume:
             raise _core.InputError("resume needs out, the folder of the run")
-        run = _Run(graph, options, settings)
         return run.ensemble(run.sampler, numbers, edges)
     out = path_of("out", out)
-    source = read(graph, colors=settings.get("colors"))
-    with observing(settings.get("quiet", False)) as observer:
-        _core.write_ensemble(source.native, options, out, numbers.start, len(numbers), edges, resume, observer)
+    with observing(run.quiet) as observer:
+        _core.write_ensemble(
+            run.source.native, run.options, out, numbers.start, len(numbers), edges, resume, observer
+        )
     ensemble = load(out)
-    ensemble.labels = source.labels
+    ensemble.labels = run.source.labels
     return ensemble
 
 
@@ -235,12 +248,12 @@ def batches(
     **settings: Unpack[Settings],
 ) -> Iterator[Ensemble]:
     """The samples of `sample`, `size` at a time, for an ensemble that is larger than memory."""
-    options = native_options(space, settings, stats)
-    numbers = _numbers(n, first, options)
-    run = _Run(graph, options, settings)
+    run = _Run(graph, space, stats, settings)
+    numbers = run.numbers(n, first)
+    sampler = run.sampler
 
     def make(parts: Iterator[range]) -> Iterator[Ensemble]:
-        stream = _core.Stream(run.sampler, numbers.start, len(numbers))
+        stream = _core.Stream(sampler, numbers.start, len(numbers))
         for part in parts:
             yield run.ensemble(stream, part)
 
@@ -258,13 +271,13 @@ def gpu_batches(
 ) -> Iterator[GpuBatch]:
     """Like `batches`, but the edges stay on the GPU."""
     settings.setdefault("device", "cuda")
-    options = native_options(space, settings)
-    numbers = _numbers(n, first, options)
-    run = _Run(graph, options, settings)
+    run = _Run(graph, space, (), settings)
+    numbers = run.numbers(n, first)
+    sampler = run.sampler
 
     def make(part: range) -> GpuBatch:
         with observing(run.quiet) as observer:
-            return GpuBatch(run.sampler.on_gpu(part.start, len(part), observer), part, run.source.labels)
+            return GpuBatch(sampler.on_gpu(part.start, len(part), observer), part, run.source.labels)
 
     return (make(part) for part in run.split(numbers, size, 16 * BATCH_EDGES))
 
@@ -280,4 +293,11 @@ def load(folder: str | os.PathLike[str]) -> Ensemble:
     columns = native.columns()
     statistics = dict(zip(columns, native.statistics().reshape(len(numbers), len(columns)).T, strict=True))
     labels = labels_of(native.labels(), native.vertex_count)
-    return Ensemble(_InFolder(path, numbers, native), numbers, statistics, labels, json.loads(native.plan()))
+    return Ensemble(
+        _InFolder(path, numbers, native),
+        numbers,
+        statistics,
+        labels,
+        json.loads(native.plan()),
+        native.left_vertices,
+    )

@@ -7,7 +7,7 @@ from typing import Any
 
 from jdmix import _core
 from jdmix._arguments import refuse, text
-from jdmix._given import Dealer
+from jdmix._given import Dealer, Ends
 from jdmix._graphs import Edges
 from jdmix._inputs import Source
 
@@ -20,17 +20,30 @@ DEALT = (
 class Functions:
     """Has each function's `observed` value at once, and its `values` on the samples that `measure` was given."""
 
-    def __init__(self, functions: Mapping[str, Callable[[Any], float]] | None, source: Source, seed: int) -> None:
+    def __init__(
+        self, functions: Mapping[str, Callable[[Any], float]] | None, source: Source, seed: int, model: str
+    ) -> None:
         if functions is not None and not isinstance(functions, Mapping):
             refuse("functions", "a mapping from names to functions", functions)
         self._functions = {text("a function's name", name): call for name, call in (functions or {}).items()}
         for name, function in self._functions.items():
-            if name in _core.statistic_names() or name.startswith("clustering_k"):
+            if name in _core.statistic_names(source.native.kind, model) or name.startswith(
+                ("clustering_k", "triads_")
+            ):
                 raise _core.InputError(f"{name!r} is a built-in statistic; give your function another name")
             if not callable(function):
                 refuse(f"functions[{name!r}]", "a function", function)
         given = self._given = source.given
-        self._dealer = Dealer(given, seed) if given is not None and self._functions else None
+        self._origin = source.origin
+        self._dealer = None
+        if given is not None and self._functions:
+            is_split = source.native.vertex_count > len(
+                given.labels
+            )  # One label then names a vertex on each side.
+            keeps_order = is_split or source.native.kind == _core.Kind.directed
+            self._dealer = Dealer(given, seed, keeps_order=keeps_order, has_loops=not is_split)
+            if self._dealer.pair_count != source.native.edge_count:
+                raise _core.InputError("an undirected object cannot hold directed samples; pass a directed one")
         self.caveats = [DEALT] if self._dealer and self._dealer.deals_anything else []
         self.values: dict[str, list[float]] = {name: [] for name in self._functions}
         # compare refuses a bare JDM, which no function should see before.
@@ -41,7 +54,9 @@ class Functions:
 
     def measure(self, edges: Edges) -> None:
         """Each function gets a sample of its own, which it may change."""
-        ends = self._dealer.deal(edges) if self._dealer else edges
+        ends: Ends = edges if self._origin is None else self._origin[edges]
+        if self._dealer:
+            ends = self._dealer.deal(ends)
         for name, values in self.values.items():
             values.append(self._value(name, ends.copy() if self._given is None else self._given.rebuild(ends)))
 

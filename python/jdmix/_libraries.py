@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from numbers import Integral
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from jdmix import _core
 from jdmix._given import Ends, Given
 from jdmix._graphs import Sample
 
@@ -17,6 +19,10 @@ from jdmix._graphs import Sample
 def is_instance(value: object, module: str, name: str) -> bool:
     """An object cannot come from a library that was never imported."""
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def _directions_of(graph: Any) -> _core.Directions:
+    return _core.Directions.arcs if graph.is_directed() else _core.Directions.both_ways
 
 
 class NetworkxGraph(Given):
@@ -27,8 +33,9 @@ class NetworkxGraph(Given):
         index = {label: place for place, label in enumerate(labels)}
         ends = np.fromiter(map(index.__getitem__, chain.from_iterable(graph.edges())), dtype=np.uint32)
         has_attributes = any(data for *_, data in graph.edges(data=True))
-        super().__init__(graph, labels, ends.reshape(-1, 2), graph.is_directed(), has_attributes)
+        super().__init__(graph, labels, ends.reshape(-1, 2), _directions_of(graph), has_attributes)
         self._graph = graph
+        self.find_sides(lambda name: bool(labels) and name in graph.nodes[labels[0]])
 
     @cached_property
     def _keys_and_data(self) -> list[Any]:
@@ -67,7 +74,8 @@ class NetworkxEdges(NetworkxGraph):
 class IgraphGraph(Given):
     def __init__(self, graph: Any) -> None:
         ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), dtype=np.uint32).reshape(-1, 2)
-        super().__init__(graph, range(graph.vcount()), ends, graph.is_directed(), bool(graph.es.attributes()))
+        super().__init__(graph, range(graph.vcount()), ends, _directions_of(graph), bool(graph.es.attributes()))
+        self.find_sides(lambda name: name in graph.vs.attributes())
         if "name" not in graph.vs.attributes():
             return
         names = graph.vs["name"]
@@ -91,6 +99,10 @@ class IgraphGraph(Given):
 class OwnSample(Given):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample, sample.labels, sample.edges)
+        self.directions = _core.Directions.arcs if sample.kind == "directed" else _core.Directions.both_ways
+        if sample.kind == "bipartite":
+            self.is_right = [vertex >= sample.left_vertices for vertex in range(len(sample.labels))]
 
     def rebuild(self, ends: Ends) -> Sample:
-        return Sample(ends.astype(np.int32), self.labels)
+        sample: Sample = replace(self.original, edges=ends.astype(np.int32))
+        return sample

@@ -35,7 +35,7 @@ class Matrix(Given):
         if len(set(rows)) < len(rows) or len(set(columns)) < len(columns):
             raise _core.InputError("each row and each column of a matrix needs a name of its own")
         is_incidence = reading.format == "incidence" or (
-            reading.format != "adjacency" and set(rows) != set(columns)
+            reading.format != "adjacency" and (set(rows) != set(columns) or reading.kind == _core.Kind.bipartite)
         )
         if is_incidence:
             labels: Labels = _two_sides(rows, columns)
@@ -58,13 +58,16 @@ class Matrix(Given):
                 "if they are no edges, pass jdmix.read(graph, missing='skip')"
             )
         self._values = values[~is_missing]
-        super().__init__(original, labels, ends[~is_missing], left_vertices=len(rows) * is_incidence)
+        super().__init__(original, labels, ends[~is_missing])
+        if is_incidence:
+            self.is_right = [False] * len(rows) + [True] * len(columns)
         self.ignored += ["missing cells"] * bool(is_missing.any())
         self.has_attributes = bool((values[~is_missing & ~is_loop] != 1).any())
         halves = self.ends, self.ends[:, ::-1]
         upper, lower = (np.sort(half[half[:, 0] < half[:, 1]] @ [len(labels), 1]) for half in halves)
         self._is_symmetric = np.array_equal(upper, lower)
-        self.is_directed = len(upper) > 0 and len(lower) > 0 and not self._is_symmetric
+        is_plain = self._is_symmetric or is_incidence
+        self.directions = _core.Directions.both_ways if is_plain else _core.Directions.cells
 
     def edges(self) -> Ends:
         is_known = np.isfinite(self._values)  # A diagonal may be NaN.

@@ -13,7 +13,7 @@ from jdmix import _core
 from jdmix._arguments import place, refuse, whole
 from jdmix._ensembles import Ensemble
 from jdmix._graphs import Edges, Sample
-from jdmix._inputs import read
+from jdmix._inputs import read_for
 from jdmix._settings import Settings, Space, native_options, observing
 
 if TYPE_CHECKING:
@@ -32,10 +32,11 @@ class Replicas:
         more: Sequence[Any] = (),
         **settings: Unpack[Settings],
     ) -> None:
-        options = native_options(space, settings)
         if not isinstance(more, (list, tuple, Ensemble)):
             refuse("more", "a list of graphs", more)
-        sources = [read(start, colors=settings.get("colors")) for start in (graph, *more)]
+        sources = [read_for(start, settings) for start in (graph, *more)]
+        options = native_options(sources[0].native, space, settings)
+        self._source = sources[0]
         self.labels = sources[0].labels
         if any(list(source.labels) != list(self.labels) for source in sources[1:]):
             raise _core.InputError("all starts must have the same vertices, in the same order")
@@ -80,4 +81,4 @@ class Replicas:
 
     def __getitem__(self, replica: int) -> Sample:
         with self._lock:
-            return Sample(self._native.edges(place(replica, len(self))), self.labels)
+            return self._source.sample_of(self._native.edges(place(replica, len(self))))

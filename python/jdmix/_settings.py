@@ -10,15 +10,20 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal, TypedDict
 
 from jdmix import _core
-from jdmix._arguments import names, real, text, whole
+from jdmix._arguments import flag, names, real, text, whole
 
 Space = Literal["balanced", "all"]
+Kind = Literal["undirected", "directed", "bipartite"]
+Model = Literal["jdm", "degrees"]
 LOGGER = logging.getLogger("jdmix")
 
 
 class Settings(TypedDict, total=False):
     """The keywords that the sampling calls share. Each is the command-line option of that name."""
 
+    kind: Kind | None
+    model: Model
+    connected: bool
     method: Literal["factor", "sweep", "swap", "paper"] | None
     tolerance: float
     steps: int | float | None
@@ -31,11 +36,16 @@ class Settings(TypedDict, total=False):
     quiet: bool
 
 
-def native_options(space: Space | None, settings: Settings, stats: str | Sequence[str] = ()) -> _core.Options:
+def native_options(
+    source: _core.Input, space: Space | None, settings: Settings, stats: str | Sequence[str] = ()
+) -> _core.Options:
     if unknown := settings.keys() - Settings.__annotations__.keys():
         raise TypeError(f"there is no setting {min(unknown)!r}; choose from {', '.join(Settings.__annotations__)}")
     steps, per_edge, seed = settings.get("steps"), settings.get("steps_per_edge"), settings.get("seed")
     return _core.Options(
+        source.kind,
+        text("model", settings.get("model")) or "jdm",
+        bool(flag("connected", settings.get("connected"))),
         text("space", space),
         text("method", settings.get("method")) or None,
         real("tolerance", settings.get("tolerance", 0.001)),

@@ -81,6 +81,8 @@ def _from_array(original: Any, array: NDArray[Any], reading: Reading) -> Given:
                 f"an array of the shape {array.shape} has more columns than two ends; "
                 "choose them, as in jdmix.read(graph, columns=(1, 2))"
             )
+    if reading.kind is not None and formats == ["adjacency", "incidence"]:
+        formats = ["matrix"]
     if len(formats) > 1:
         _ask(f"an array of the shape {array.shape}", formats)
     if formats[0] in MATRICES:
@@ -153,7 +155,7 @@ def _refuse_two_kinds_of_id(frame: Any) -> None:
     if all(_core.names_ids(str(name)) for name in names) and frame.iloc[:, 0].isin(frame.iloc[:, 1]).any():
         raise _core.InputError(
             f"the columns {names} share ids, which could stand for one kind of vertex or for two. For one, pass "
-            f"jdmix.read(graph, columns={names}); for two, pass their pandas.crosstab with format='incidence'"
+            f"jdmix.read(graph, columns={names}); for two, pass kind='bipartite'"
         )
 
 
@@ -181,7 +183,8 @@ def _from_frame(frame: Any, reading: Reading) -> Given:
                 "columns=(A, B)), after reset_index() if an end is in the index. For a matrix, make the names of "
                 "its rows the index, and pass format='matrix'"
             )
-        _refuse_two_kinds_of_id(frame)
+        if reading.kind is None:
+            _refuse_two_kinds_of_id(frame)
     return EdgeFrame(frame, [0, 1], reading)
 
 
@@ -244,7 +247,7 @@ def is_jdm(graph: Any) -> bool:
 def given_of(graph: Any, reading: Reading) -> Given:
     if reading.format not in (None, *MEANINGS):
         raise _core.InputError(
-            f"there is no format {reading.format!r} of an object; choose from {', '.join(MEANINGS)}"
+            f"there is no format {reading.format!r} of an object; choose from {', '.join(MEANINGS)}, degrees"
         )
     if isinstance(graph, Sample):
         return OwnSample(graph)

@@ -168,7 +168,7 @@ def test_directions_loops_and_repeats_reach_the_functions():
         "mutual": nx.overall_reciprocity,
         "loop": lambda g: g.has_edge(5, 5),
     }
-    result = jdmix.compare(graph, 20, seed=1, functions=functions)
+    result = jdmix.compare(graph, 20, seed=1, kind="undirected", functions=functions)
     for name in functions:
         assert set(result[name].values) == {result[name].observed}
 

@@ -144,7 +144,7 @@ def test_a_misspelt_setting_is_refused():
 
 def test_what_is_dropped_is_told(caplog):
     with caplog.at_level(logging.WARNING):
-        jdmix.jdm(nx.DiGraph([(0, 1), (1, 0), (1, 1)]))
+        jdmix.jdm(nx.DiGraph([(0, 1), (1, 0), (1, 1), (1, 2)]), kind="undirected")
     assert caplog.messages == [
         "jdmix: dropped 1 loop",
         "jdmix: dropped 1 repeated edge",

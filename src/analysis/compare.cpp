@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include "analysis/measuring.hpp"
-#include "model/partition.hpp"
 #include "sampling/hub.hpp"
 #include "sampling/run_length.hpp"
 #include "support/fail.hpp"
@@ -16,20 +14,17 @@ namespace {
 
 using Columns = std::vector<std::vector<double>>;
 
-std::set<std::string> statistics_with(Statistic::Use use) {
-  std::set<std::string> names;
-  for (const Statistic& statistic : statistic_catalog()) {
-    if (statistic.use == use) names.insert(statistic.name);
+std::vector<std::string> statistics_with(Statistic::Use use, GraphKind kind, Model model) {
+  std::vector<std::string> names;
+  for (const Statistic& statistic : statistic_catalog({{}, 0, kind, model})) {
+    if (statistic.use == use) names.push_back(statistic.name);
   }
   return names;
 }
 
-Options completed(Options options, const Cluster& cluster) {
-  if (options.statistics.empty()) {
-    options.statistics = statistic_names();
-    const auto defaults = statistics_with(Statistic::Use::kByDefault);
-    std::erase_if(options.statistics, [&](const std::string& name) { return !defaults.contains(name); });
-  }
+Options completed(Options options, GraphKind kind, const Cluster& cluster) {
+  if (options.statistics.empty())
+    options.statistics = statistics_with(Statistic::Use::kByDefault, kind, options.model);
   options.seed = std::stoull(cluster.exchange(std::to_string(resolve(options).seed)).front());
   return options;
 }
@@ -53,15 +48,17 @@ void gather(Columns& columns, const Cluster& cluster) {
 Comparison compare(const Input& input, const Options& options, const CompareOptions& settings,
                    const Observer& observer) {
   const auto& graph = input.graph();
-  if (!graph)
+  if (!graph || input.has_only_degrees())
     fail(
-        "compare needs an observed graph, and a JDM is none; sample with `--stats` gives the statistics of a JDM");
+        "compare needs an observed graph, and a JDM or a list of degrees is none; sample with `--stats` gives "
+        "their statistics");
+  const auto null = null_model_of(input, options.space, options.model);
   check_request({0, settings.samples}, options);
   const Cluster& cluster = settings.cluster;
-  const Options chosen = completed(options, cluster);
+  const Options chosen = completed(options, input.kind(), cluster);
   Monitor monitor(observer);
-  const std::vector<LocalEdge> observed_edges = Partition::of(input).local_edges(graph->edges());
-  if (chosen.space == Space::kBalanced && !settings.hub && !is_balanced(input.jdm(), observed_edges)) {
+  const std::vector<LocalEdge> observed_edges = null->local_edges(graph->edges());
+  if (!settings.hub && !null->admits(observed_edges)) {
     monitor.warn(worded(
         "the observed graph is not balanced, so it lies outside this null ensemble; `--space all` contains it"));
   }
@@ -99,11 +96,11 @@ Comparison compare(const Input& input, const Options& options, const CompareOpti
                     *shortfall);
   }
   const std::vector<double> observed = measure_graph(prepared.job, observed_edges);
-  const auto untestable = statistics_with(Statistic::Use::kUntestable);
+  const auto untestable = statistics_with(Statistic::Use::kUntestable, input.kind(), options.model);
   for (usize index = 0; index < names.size(); ++index) {
     NullTest& test = result.statistics.emplace_back(
         test_against_null(names[index].column.name, observed[index], std::move(columns[index])));
-    if (!untestable.contains(names[index].statistic)) continue;
+    if (std::ranges::count(untestable, names[index].statistic) == 0) continue;
     test.z = test.p = std::nullopt;
     test.reason = "the observed graph has the most by definition";
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "support/aligned_buffer.hpp"
@@ -19,10 +20,15 @@ ChainLayout::ChainLayout(StubLayout stub_layout, const Tuning& tuning, Stepping 
     const EdgeSetNeed need = needs.empty() ? need_of(block) : needs[id];
     const u64 cells = stubs.system.edge_set(block).cells();
     const u64 most = need == EdgeSetNeed::kBitset ? cells : u64{tuning.bitset_cells_per_edge} * block.edges;
+    const u32 loops = stubs.system.holds_loops(block) ? stubs.system.size_of(block.a) : 0;
     stubs.sides[side_a(id)].edges = stubs.sides[side_b(id)].edges =
-        need == EdgeSetNeed::kNone ? PairSet{0, PairSet::kUntracked} : allocate_set(cells, block.edges, most);
+        need == EdgeSetNeed::kNone ? PairSet{0, PairSet::kUntracked}
+                                   : allocate_set(cells, block.edges + loops, most);
+    if (need != EdgeSetNeed::kNone && loops > 0) held_loops_.push_back({side_a(id), loops});
   }
+  components_.vertex_count = static_cast<u32>(stubs.system.vertex_count());
   if (balanced()) allocate_auxiliary_matrices(tuning);
+  if (stubs.system.constraint == Constraint::kComponents) allocate_neighbor_lists();
   set_words_ = round_up(set_words_, kLineWords);
 }
 
@@ -48,7 +54,9 @@ EdgeSetNeed ChainLayout::need_of(const PoolBlock& block) const {
   const bool is_star = block.stubs() <= std::max(stubs.system.size_of(block.a), stubs.system.size_of(block.b));
   const bool is_safe = block.edges == 1 || stubs.has_one_stub_each(block.a) || stubs.has_one_stub_each(block.b) ||
                        (balanced() && is_star);
-  return is_safe || stepping_ == Stepping::kOpenPoolsOnly ? EdgeSetNeed::kNone : EdgeSetNeed::kAny;
+  return (is_safe && !stubs.system.holds_loops(block)) || stepping_ == Stepping::kOpenPoolsOnly
+             ? EdgeSetNeed::kNone
+             : EdgeSetNeed::kAny;
 }
 
 void ChainLayout::allocate_auxiliary_matrices(const Tuning& tuning) {
@@ -69,16 +77,33 @@ void ChainLayout::allocate_auxiliary_matrices(const Tuning& tuning) {
   }
 }
 
-PairSet ChainLayout::allocate_set(u64 cells, u64 entries, u64 most_bitset_cells) {
-  const bool is_bitset = cells <= most_bitset_cells;
-  const u64 bucket_words = PairSet::bucket_words(stubs.wide);
-  const u64 buckets = is_bitset ? PairSet::kBitset : PairSet::buckets_for(entries);
-  const u64 offset = round_up<u64>(set_words_, is_bitset ? 1 : bucket_words);
-  const u64 end = offset + (is_bitset ? ceil_div<u64>(cells, 32) : buckets * bucket_words);
-  if (end > std::numeric_limits<u32>::max() - kLineWords)
+void ChainLayout::allocate_neighbor_lists() {
+  const SwapSystem& system = stubs.system;
+  first_neighbor_.resize(components_.vertex_count + 1);
+  for (const PoolId id : system.pools.ids()) {
+    const Pool& pool = system.pools[id];
+    u32* degrees = &first_neighbor_[stubs.side_pools[stubs.side_of[stubs.pool_begin[id]]].first_rank + 1];
+    for (u32 member = 0; member < system.size_of(id); ++member)
+      degrees[member] += pool.is_even ? stubs.pool_stubs(id) / system.size_of(id) : pool.degrees[member];
+  }
+  std::partial_sum(first_neighbor_.begin(), first_neighbor_.end(), first_neighbor_.begin());
+  components_.least_size = system.least_component;
+  components_.first_word = allocate(2 * (u64{stubs.stub_count()} + components_.vertex_count), 1);
+}
+
+u32 ChainLayout::allocate(u64 words, u64 alignment) {
+  const u64 offset = round_up<u64>(set_words_, alignment);
+  if (offset + words > std::numeric_limits<u32>::max() - kLineWords)
     fail("the edge sets of one replica pass the limit of 16 GiB");
-  set_words_ = static_cast<u32>(end);
-  return {static_cast<u32>(offset), static_cast<u32>(buckets)};
+  set_words_ = static_cast<u32>(offset + words);
+  return static_cast<u32>(offset);
+}
+
+PairSet ChainLayout::allocate_set(u64 cells, u64 entries, u64 most_bitset_cells) {
+  if (cells <= most_bitset_cells) return {allocate(ceil_div<u64>(cells, 32), 1), PairSet::kBitset};
+  const u64 bucket_words = PairSet::bucket_words(stubs.wide);
+  const u32 buckets = PairSet::buckets_for(entries);
+  return {allocate(buckets * bucket_words, bucket_words), buckets};
 }
 
 u64 ChainLayout::state_words() const {

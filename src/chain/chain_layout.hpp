@@ -32,8 +32,6 @@ class ChainLayout {
   [[nodiscard]] bool opens_pools(u64 steps) const;
   /// The scratch memory of the largest pool that it opens.
   [[nodiscard]] u64 open_pool_words() const;
-  /// For a device on which all moves share one scratch memory.
-  [[nodiscard]] u64 scratch_words() const { return larger(open_pool_words(), schedule.scratch_words()); }
 
   /// A whole replica, its sets included. The realization must meet the constraint.
   [[nodiscard]] std::vector<u32> state_of(std::span<const LocalEdge> edges) const;
@@ -45,8 +43,12 @@ class ChainLayout {
 
   template <class Place>
   [[nodiscard]] ChainTables tables(Place&& place) const {
-    return {stubs.tables(place), pools.tables(place), schedule.tables(place), set_words_, state_words(),
-            balanced(),          stubs.wide};
+    ComponentTables components = components_;
+    components.first_neighbor = place(first_neighbor_);
+    return {stubs.tables(place), pools.tables(place), schedule.tables(place),
+            components,          place(held_loops_),  static_cast<u32>(held_loops_.size()),
+            set_words_,          state_words(),       stubs.system.constraint,
+            stubs.wide};
   }
 
   StubLayout stubs;
@@ -56,8 +58,14 @@ class ChainLayout {
  private:
   [[nodiscard]] EdgeSetNeed need_of(const PoolBlock& block) const;
   void allocate_auxiliary_matrices(const Tuning& tuning);
+  void allocate_neighbor_lists();
+  /// Returns the offset of so many more words among the sets.
+  u32 allocate(u64 words, u64 alignment);
   PairSet allocate_set(u64 cells, u64 entries, u64 most_bitset_cells);
 
+  std::vector<HeldLoops> held_loops_;
+  std::vector<u32> first_neighbor_;
+  ComponentTables components_{};
   u32 set_words_ = 0;
   Stepping stepping_;
 };

@@ -14,13 +14,13 @@ namespace {
 
 constexpr u64 kMostSparseCells = 1 << 24;  // Beyond the cache, a bit matrix is no faster than a hash set.
 
-/// Lists need an even pool, since they all have the same length.
+/// Lists need an even pool, since they all have the same length, and have no room for loops.
 void choose_form(PoolShape& shape, u64 names, bool is_even, const PoolTuning& tuning, u32 largest_narrow) {
   const u64 cells = names * shape.size;
   const u64 list_length = std::bit_ceil(std::max<u64>(ceil_div(shape.stubs, shape.size), 2));
   const u64 places = list_length * shape.size;
   const bool is_dense = cells <= std::max<u64>(tuning.small_cells, u64{tuning.dense_cells_per_stub} * shape.stubs);
-  const bool has_lists = is_even && !is_dense && list_length <= tuning.longest_list;
+  const bool has_lists = is_even && shape.first_loop_name == 0 && !is_dense && list_length <= tuning.longest_list;
   // A list that is not full keeps its counter, which must not look like a name.
   shape.wide = (has_lists ? std::max(names + list_length, places) : names) > largest_narrow;
   const u64 name_bytes = shape.wide ? 4 : 2;
@@ -32,7 +32,7 @@ void choose_form(PoolShape& shape, u64 names, bool is_even, const PoolTuning& tu
     edge_words = (places * name_bytes + kListOverreadBytes) / 4;
   } else if (!is_dense && cells > std::min(u64{tuning.bitset_cells_per_stub} * shape.stubs, kMostSparseCells)) {
     shape.form = PoolForm::kHashSet;
-    shape.buckets = PairSet::buckets_for(shape.stubs);
+    shape.buckets = PairSet::buckets_for(shape.stubs + (shape.first_loop_name > 0 ? shape.size : 0));
     edge_words = shape.buckets * PairSet::bucket_words(shape.wide);
   } else {
     const bool has_bytes = is_dense && !shape.wide && cells <= tuning.largest_byte_matrix;
@@ -80,6 +80,7 @@ PoolLayout::PoolLayout(const StubLayout& stubs, const Tuning& tuning) {
       shapes[own].diagonal_edges = block.edges;
     } else {
       std::fill_n(first_far_name.begin() + first, block.edges, name_counts[own]);
+      if (system.holds_loops(block)) shapes[own].first_loop_name = name_counts[own];
       name_counts[own] += system.size_of(stubs.pool_of(twin_of(side)));
     }
   }

@@ -16,6 +16,7 @@ Schedule Schedule::of_method(const StubLayout& stubs, Method method) {
       if (stubs.can_move(pool)) schedule.append_pass(stubs, pool, stubs.swept_stubs(pool));
     }
   }
+  schedule.plan_relabelling(stubs);
   return schedule;
 }
 
@@ -29,6 +30,7 @@ Schedule Schedule::of_spread_sweeps(const StubLayout& stubs, const IdVector<Pool
   std::ranges::sort(visits);
   Schedule schedule;
   for (const auto& [round, pool] : visits) schedule.append_pass(stubs, pool, stubs.swept_stubs(pool));
+  schedule.plan_relabelling(stubs);
   return schedule;
 }
 
@@ -51,7 +53,10 @@ Schedule Schedule::of_itinerary(const StubLayout& stubs, const PoolLayout& pools
                            static_cast<u32>(std::ranges::partition_point(swept, is_visited) - swept.begin()));
     }
   }
-  schedule.plan_relabelling(stubs, itinerary);
+  // With one swept stub for each member, a pass was a uniform permutation already.
+  schedule.plan_relabelling(stubs, [&](PoolId pool) {
+    return itinerary.pool_trade_rounds[pool] > 0 || stubs.swept_stubs(pool) > stubs.system.size_of(pool);
+  });
   return schedule;
 }
 
@@ -86,14 +91,25 @@ void Schedule::weigh_pools_as_in_paper(const StubLayout& stubs) {
   paper_clock_.emplace(pairs, stubs.system.vertex_count());
 }
 
-void Schedule::plan_relabelling(const StubLayout& stubs, const Itinerary& itinerary) {
+void Schedule::plan_relabelling(const StubLayout& stubs, const std::function<bool(PoolId)>& is_wanted) {
+  const SwapSystem& system = stubs.system;
+  IdVector<GroupId, u8> is_relabelled(system.groups.size(), system.needs_relabelling ? 1 : 0);
+  for (const PoolId pool : system.pools.ids()) {
+    if (is_wanted && is_wanted(pool)) is_relabelled[system.pools[pool].group] = 1;
+  }
+  IdVector<GroupId, u32> first_label;
   u32 labels = 0;
-  for (const PoolId pool : stubs.system.pools.ids()) {
-    const u32 size = stubs.system.size_of(pool);
-    // With one swept stub for each member, the pass was a uniform permutation already.
-    if (itinerary.pool_trade_rounds[pool] == 0 && stubs.swept_stubs(pool) <= size) continue;
-    relabelled_.push_back(
-        {stubs.pool_begin[pool], stubs.pool_end[pool], size, std::exchange(labels, labels + size)});
+  for (const GroupId id : system.groups.ids()) {
+    const Group& group = system.groups[id];
+    first_label.add(labels);
+    if (is_relabelled[id] == 0) continue;
+    for (u32 first = 0; const u32 size : group.alike_runs())
+      alike_.push_back({labels, std::exchange(first, first + size), size});
+    labels += group.size;
+  }
+  for (const PoolId pool : system.pools.ids()) {
+    if (const GroupId group = system.pools[pool].group; is_relabelled[group] != 0)
+      relabelled_.push_back({first_label[group], stubs.pool_begin[pool], stubs.pool_end[pool]});
   }
   label_words_ = ceil_div<u64>(u64{labels} * stubs.index_bytes(), sizeof(u32));
 }

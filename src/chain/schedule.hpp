@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -47,26 +48,29 @@ class Schedule {
 
   template <class Place>
   [[nodiscard]] ScheduleTables tables(Place&& place) const {
-    return {place(runs_),
-            place(paper_pools_),
-            place(trades_.blocks()),
-            {place(relabelled_), static_cast<u32>(relabelled_.size())},
-            static_cast<u32>(runs_.size()),
-            static_cast<u32>(paper_pools_.size()),
-            proposing_};
+    return {
+        place(runs_),
+        place(paper_pools_),
+        trades_.tables(place),
+        {place(alike_), place(relabelled_), static_cast<u32>(alike_.size()), static_cast<u32>(relabelled_.size())},
+        static_cast<u32>(runs_.size()),
+        static_cast<u32>(paper_pools_.size()),
+        proposing_};
   }
 
  private:
   /// Visits the first `count` swept stubs of a pool.
   void append_pass(const StubLayout& stubs, PoolId pool, u32 count);
   void weigh_pools_as_in_paper(const StubLayout& stubs);
-  void plan_relabelling(const StubLayout& stubs, const Itinerary& itinerary);
+  /// Relabels the groups of the pools that `is_wanted` picks, and all groups if the system needs that.
+  void plan_relabelling(const StubLayout& stubs, const std::function<bool(PoolId)>& is_wanted = {});
 
   Proposing proposing_ = Proposing::kSweep;
   std::vector<SweepRun> runs_;
   std::vector<PaperPool> paper_pools_;
   std::optional<PaperClock> paper_clock_;
   TradeLayout trades_;
+  std::vector<AlikeMembers> alike_;
   std::vector<RelabelledPool> relabelled_;
   u64 label_words_ = 0;
 };

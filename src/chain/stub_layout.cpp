@@ -12,7 +12,8 @@ namespace jdmix {
 
 StubLayout::StubLayout(SwapSystem swap_system, const Tuning& tuning, const IdVector<SideId, u32>& side_passes)
     : system(std::move(swap_system)) {
-  wide = std::ranges::any_of(system.groups, [&](Group group) { return group.size > tuning.largest_narrow_group; });
+  wide = std::ranges::any_of(system.groups,
+                             [&](const Group& group) { return group.size > tuning.largest_narrow_group; });
   u32 stubs = 0;
   for (const u32 count : system.stub_counts()) {
     pool_begin.add(stubs);

@@ -27,10 +27,15 @@ class TradeLayout {
   /// In one pass through the schedule.
   [[nodiscard]] u64 trade_count() const { return trade_count_; }
   [[nodiscard]] u64 scratch_words() const { return scratch_words_; }
-  [[nodiscard]] const std::vector<TradedBlock>& blocks() const { return blocks_; }
+
+  template <class Place>
+  [[nodiscard]] TradeTables tables(Place&& place) const {
+    return {place(blocks_), place(by_degree_)};
+  }
 
  private:
   TradedPool lay_out(const StubLayout& stubs, const PoolLayout& pools, PoolId pool);
+  void list_by_degree(const Pool& pool, TradedPool& shape);
 
   struct Visit {
     TradeRounds rounds;
@@ -40,6 +45,7 @@ class TradeLayout {
   std::vector<Visit> visits_;
   IdVector<PoolId, TradedPool> shapes_;  ///< Of size 0 until its first visit.
   std::vector<TradedBlock> blocks_;
+  std::vector<Member> by_degree_;
   u64 trade_count_ = 0;
   u64 scratch_words_ = 0;
 };

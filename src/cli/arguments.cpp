@@ -90,8 +90,10 @@ class Command {
 
   Command& input() {
     ReadOptions& read = arguments_.read;
-    text("INPUT", arguments_.input, "", "A graph or a .jdm file, which may be compressed; - for standard input",
-         true);
+    text("INPUT", arguments_.input, "",
+         "A graph, a .jdm or a .degrees file, which may be compressed; - for standard input", true);
+    value("--kind", "K", "undirected, directed or bipartite (default: what the input declares, else undirected)",
+          [&read](const std::string& given) { read.kind = parse_kind(given); });
     text("--colors", read.colors, "FILE", "A table of labels and colours; classes are then (degree, colour)");
     text("--color-column", read.color_column, "C", "The column of that table, by name or by number from 1");
     app_.option_defaults()->group("Reading (a refusal says which of these it needs)");
@@ -118,12 +120,16 @@ class Command {
     return number<std::uint32_t>("--threads", arguments_.settings.execution.threads, "T",
                                  "CPU threads (default: all)", 1);
   }
-  Command& space(const char* help = "Required. all: every graph with this JDM; balanced: the balanced ones") {
-    return text("--space", arguments_.space, "S", help);
+  Command& null_model(
+      const char* help_of_space = "all, or balanced; required for the JDM of an undirected graph") {
+    value("--model", "M", "What samples keep: jdm (default) or degrees",
+          [&settings = arguments_.settings](const std::string& given) { settings.model = parse_model(given); });
+    flag("--connected", arguments_.settings.connected, "Only connected samples");
+    return text("--space", arguments_.space, "S", help_of_space);
   }
   Command& steps(const char* help) { return number<Steps>("--steps", arguments_.settings.steps, "T", help); }
   Command& statistics(const std::string& help) {
-    return list("--stats", help + listed(statistic_names()),
+    return list("--stats", help + listed(all_statistic_names()),
                 [&names = arguments_.settings.statistics](const std::string& name) { names.push_back(name); });
   }
 
@@ -176,7 +182,7 @@ void add_commands(CLI::App& program, Arguments& to) {
   Command(program, to, "sample", "Write an ensemble of random graphs",
           "examples/karate.edges --space all -n 1000 -o out")
       .input()
-      .space()
+      .null_model()
       .number<std::uint64_t>("-n", to.count, "N", "The number of samples", 1, true)
       .text("-o,--output", to.output, "DIR", "A new or empty folder", true)
       .number<std::uint64_t>("--first", to.first, "K", "Make the samples K to K+N-1; needs --seed")
@@ -202,8 +208,8 @@ void add_commands(CLI::App& program, Arguments& to) {
   Command(program, to, "compare", "Hold a graph against its null ensemble", "examples/karate.edges -n 10000")
       .input()
       .number<std::uint64_t>("-n", to.count, "N", "The number of samples", 1, true)
-      .space("all (default) or balanced")
-      .statistics("By default all but four_cycles and overlap, of ")
+      .null_model("all (default) or balanced")
+      .statistics("By default the cheap ones that fit the graph, of ")
       .flag("--hub", to.hub, "Sample from a hub, which makes p valid however badly the chain mixes")
       .json()
       .report()
@@ -211,7 +217,7 @@ void add_commands(CLI::App& program, Arguments& to) {
   Command(program, to, "diagnose", "Check across many replicas that a method has mixed",
           "examples/karate.edges --space all")
       .input()
-      .space()
+      .null_model()
       .number<std::uint32_t>("-n,--replicas", to.count, "R",
                              "Default: 2048, or fewer for a large graph on the CPU", 1)
       .number<std::uint32_t>("--draws", to.draws, "D",
@@ -220,20 +226,20 @@ void add_commands(CLI::App& program, Arguments& to) {
       .json()
       .report()
       .sampling();
-  Command(program, to, "exact", "Count the realizations of a small JDM, and analyse its chain",
+  Command(program, to, "exact", "Count the realizations of a small case, and analyse its chain",
           "examples/two-regular.jdm --space balanced")
       .input()
-      .space()
-      .text("--method", to.method, "M", "paper (default) or swap")
+      .null_model()
+      .text("--method", to.method, "M", "paper (default for an undirected JDM) or swap")
       .steps("Follow the distance from uniform up to this many steps (default: until it is below 1e-6)")
       .json();
 }
 
 }  // namespace
 
-Options Arguments::options() const {
+Options Arguments::options(GraphKind kind) const {
   Options chosen = settings;
-  chosen.space = parse_space(space.empty() && command == "compare" ? "all" : space);
+  chosen.space = parse_space(space.empty() && command == "compare" ? "all" : space, kind, settings.model);
   if (!method.empty()) chosen.method = parse_method(method);
   return chosen;
 }
@@ -253,7 +259,7 @@ std::string Arguments::command_line(std::uint64_t seed) const {
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   Arguments arguments;
   arguments.words.assign(words + 1, words + count);
-  CLI::App program("Random graphs with a given joint degree matrix, on GPUs and CPUs.", "jdmix");
+  CLI::App program("Random graphs with a given joint degree matrix or given degrees, on GPUs and CPUs.", "jdmix");
   program.set_version_flag("--version", fmt::format("jdmix {}", version()));
   program.footer("Run jdmix COMMAND --help for the options of a command, and an example.");
   program.require_subcommand(0, 1);

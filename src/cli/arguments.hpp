@@ -35,7 +35,7 @@ struct Arguments {
   std::vector<std::string> words;
 
   /// Throws if the space is missing or a name is unknown.
-  [[nodiscard]] Options options() const;
+  [[nodiscard]] Options options(GraphKind kind) const;
   /// This command with its seed, quoted for a POSIX shell.
   [[nodiscard]] std::string command_line(std::uint64_t seed) const;
 };

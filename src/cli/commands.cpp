@@ -7,6 +7,7 @@
 #include <map>
 #include <sstream>
 
+#include "jdmix/error.hpp"
 #include "jdmix/reports.hpp"
 
 namespace jdmix::cli {
@@ -41,9 +42,11 @@ ExitStatus jdm(const Context& context) {
   std::ostringstream text;
   const std::string format = arguments.format.empty() ? "jdm" : arguments.format;
   const Input input = context.read();
+  if (input.has_only_degrees()) throw InputError("bare degrees have no JDM");
   const auto& graph = input.graph();
   // The matrices of other tools have no colours, and the user did not ask for those of a bipartite file.
-  const bool drops_sides = graph && format != "jdm" && arguments.read.colors.empty();
+  const bool drops_sides =
+      graph && graph->kind() == GraphKind::kBipartite && !graph->has_colors() && format != "jdm";
   write_jdm(text, drops_sides ? Jdm(Graph(graph->vertex_count(), graph->edges())) : input.jdm(), format);
   arguments.output.empty() ? fmt::print("{}", text.view()) : write_new_file(arguments.output, text.view());
   return kSuccess;
@@ -51,9 +54,9 @@ ExitStatus jdm(const Context& context) {
 
 ExitStatus sample(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const Options options = arguments.options();
   const auto start = std::chrono::steady_clock::now();
   const Input input = context.read();
+  const Options options = context.arguments.options(input.kind());
   const WriteOptions write{{arguments.first.value_or(0), arguments.count.value_or(0)},
                            !arguments.no_edges,
                            arguments.resume,
@@ -95,18 +98,17 @@ ExitStatus merge(const Context& context) {
 }
 
 ExitStatus exact(const Context& context) {
-  const Options options = context.arguments.options();
   const Input input = context.read();
-  context.print(analyse_exactly(input, options.space, options.method.value_or(Method::kPaper), options.steps,
-                                context.console.observer()));
+  const Options options = context.arguments.options(input.kind());
+  context.print(analyse_exactly(input, options, context.console.observer()));
   return kSuccess;
 }
 
 ExitStatus compare_with_null(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const Options options = arguments.options();
   require_new_file(arguments.report);
   const Input input = context.read();
+  const Options options = context.arguments.options(input.kind());
   const Comparison result =
       compare(input, options, {arguments.count.value_or(0), arguments.hub, context.cluster, {}},
               context.console.observer());
@@ -119,10 +121,10 @@ ExitStatus compare_with_null(const Context& context) {
 
 ExitStatus diagnose_mixing(const Context& context) {
   const Arguments& arguments = context.arguments;
-  const Options options = arguments.options();
   require_new_file(arguments.report);
   require_new_file(arguments.traces);
   const Input input = context.read();
+  const Options options = context.arguments.options(input.kind());
   const Diagnosis result =
       diagnose(input, options, {static_cast<std::uint32_t>(arguments.count.value_or(0)), arguments.draws},
                context.console.observer());

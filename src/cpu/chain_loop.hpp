@@ -62,7 +62,7 @@ __attribute__((flatten)) void chain_loop(const ChainTables tables, u32* state, R
   for_each_chunk(tables, stream, range, tally, stop, [&](const Chunk& chunk, u32 count, Outcome* outcomes) {
     with_chain_kind<void>(tables, [&]<class Kind>(Kind) {
       const auto rule = Kind::rule_for(tables, state);
-      tables.state_words > kCachedWords ? make_steps<true, Kind>(rule, is_sweep, chunk, count, outcomes)
+      tables.state_words > kCachedWords ? make_steps<Kind::kIsLocal, Kind>(rule, is_sweep, chunk, count, outcomes)
                                         : make_steps<false, Kind>(rule, is_sweep, chunk, count, outcomes);
     });
   });

@@ -12,7 +12,7 @@ class CpuChainExecutor final : public ChainExecutor {
     constexpr u64 kStepsPerBatch = u64{1} << 22;
     const bool steps_are_proposals = run.layout->schedule.paper_clock() == nullptr;
     return {.slot_words = run.layout->state_words(),
-            .scratch_words = run.layout->scratch_words(),
+            .scratch_words = run.scratch_words(),
             .most_slots = steps_are_proposals ? larger<u64>(static_cast<u64>(kStepsPerBatch / (run.steps + 1)), 1)
                                               : ~u64{0}};
   }
@@ -22,7 +22,7 @@ class CpuChainExecutor final : public ChainExecutor {
         routines_(routines),
         tables_(run_.layout->tables(OnHost())),
         states_(slots * tables_.state_words),
-        scratch_(run_.layout->scratch_words()),
+        scratch_(run_.scratch_words()),
         outlet_(job, states_.data() + tables_.set_words, tables_.state_words) {}
 
   void measure(u32 count) override { outlet_.measure(count); }
@@ -44,27 +44,41 @@ class CpuChainExecutor final : public ChainExecutor {
     tallies_.assign(slots.count, {});
   }
 
-  void propose(Slots slots, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
+  /// Calls `action(slot, its random stream)` for each slot that is not finished.
+  template <class Action>
+  void for_each_replica(Slots slots, Purpose purpose, const Action& action) const {
     for (u32 slot = 0; slot < slots.count; ++slot) {
-      u32* scratch = run_.layout->opens_pools(ranges[slot].size()) ? scratch_.data() : nullptr;
-      routines_.run_chain(tables_, state_of(slot), scratch,
-                          {job_.seed, slots.first_replica + slot, Purpose::kChain}, ranges[slot], tallies_[slot],
-                          stop);
+      if (is_finished_[slot] == 0) action(slot, RandomStream{seed_, slots.first_replica + slot, purpose});
     }
+  }
+
+  void propose(Slots slots, const std::vector<StepRange>& ranges, const std::stop_token& stop) override {
+    for_each_replica(slots, Purpose::kChain, [&](u32 slot, RandomStream stream) {
+      u32* scratch = run_.layout->opens_pools(ranges[slot].size()) ? scratch_.data() : nullptr;
+      routines_.run_chain(tables_, state_of(slot), scratch, stream, ranges[slot], tallies_[slot], stop);
+    });
   }
 
   void trade(Slots slots, const TradeRounds& rounds, const std::stop_token& stop) override {
-    for (u32 slot = 0; slot < slots.count; ++slot) {
-      routines_.trade_pool(tables_, state_of(slot), scratch_.data(),
-                           {job_.seed, slots.first_replica + slot, Purpose::kPoolTrade}, rounds, stop);
-    }
+    for_each_replica(slots, Purpose::kPoolTrade, [&](u32 slot, RandomStream stream) {
+      routines_.trade_pool(tables_, state_of(slot), scratch_.data(), stream, rounds, stop);
+    });
   }
 
   void relabel(Slots slots) override {
-    for (u32 slot = 0; slot < slots.count; ++slot) {
-      routines_.relabel(tables_, state_of(slot), scratch_.data(),
-                        {job_.seed, slots.first_replica + slot, Purpose::kRelabelling});
-    }
+    for_each_replica(slots, Purpose::kRelabelling, [&](u32 slot, RandomStream stream) {
+      routines_.relabel(tables_, state_of(slot), scratch_.data(), stream);
+    });
+  }
+
+  void keep_connected(Slots slots) override {
+    for_each_replica(slots, Purpose::kChain, [&](u32 slot, RandomStream /*stream*/) {
+      with_index_type(tables_.wide, [&]<class Index>(Index) {
+        is_finished_[slot] = bit(is_connected(SoloTeam(), tables_.stubs, tables_.components.vertex_count,
+                                              tables_.owners<Index>(state_of(slot)), scratch_.data()));
+      });
+      if (is_finished_[slot] == 0) load(slot, 1, run_.start);
+    });
   }
 
   [[nodiscard]] u32* state_of(u32 slot) const { return states_.data() + slot * tables_.state_words; }

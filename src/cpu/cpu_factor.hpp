@@ -9,7 +9,7 @@ class CpuFactorExecutor final : public FactorExecutor {
  public:
   static CpuNeeds needs(const FactorRun& run, const Routines& routines) {
     const FactorLayout& layout = *run.layout;
-    const u64 of_blocks = layout.block_chain().state_words() + layout.block_chain().scratch_words();
+    const u64 of_blocks = layout.block_chain().state_words() + layout.block_chain().open_pool_words();
     return {.slot_words = layout.work_start().size(),
             .scratch_words = of_blocks + row_words(layout, 1),
             .lanes = routines.lanes,
@@ -26,7 +26,7 @@ class CpuFactorExecutor final : public FactorExecutor {
         rows_(row_words(layout_, slots > 1 ? routines.lanes : 1)),
         cursors_(layout_.column_count()),
         chain_state_(chain_.state_words),
-        scratch_(layout_.block_chain().scratch_words()),
+        scratch_(layout_.block_chain().open_pool_words()),
         outlet_(job, work_.data(), work_words_) {}
 
   void measure(u32 count) override { outlet_.measure(count); }

@@ -44,7 +44,8 @@ class Outlet {
                                               owners_ + first_slot * stride_,
                                               stride_,
                                               static_cast<Output*>(destination.edges),
-                                              count};
+                                              count,
+                                              job_.puts_lower_end_first};
         for (u32 bundle = 0; bundle < write.bundles(); ++bundle) {
           for (u32 edge = 0; edge < edges; ++edge) write(bundle, edge);
         }

@@ -66,6 +66,19 @@ __attribute__((noinline, flatten)) void fetch_ahead(const Open open, usize first
   }
 }
 
+/// The same for the four buckets of each step, where a hash set outgrows the second level of the cache too.
+template <class Open>
+__attribute__((noinline, flatten)) void fetch_buckets(const Open open, const PoolShape shape, u32 first,
+                                                      const PoolSteps& steps, usize begin, usize end) {
+  for (usize at = begin; at < end; ++at, ++first) {
+    const OpenSwap move = open.propose({first, steps.second[at]}, shape.far_ends<true>(first, steps.second[at]));
+    for (const Member own : {move.a, move.b}) {
+      __builtin_prefetch(open.edge_address(own, move.w));
+      __builtin_prefetch(open.edge_address(own, move.r));
+    }
+  }
+}
+
 template <class Index>
 class PoolSweeper {
  public:
@@ -96,6 +109,7 @@ class PoolSweeper {
   /// Makes the steps from `begin` to the end of the pass or the chunk, and returns that end.
   usize make_pass(const Chunk& __restrict chunk, usize begin) {
     constexpr u32 kCachedPoolWords = 1 << 13;
+    constexpr u32 kSecondLevelWords = 1 << 19;
     if (const PoolShape* next = &tables_.shape_of(chunk.first[begin]); next != opened_) switch_to(next);
     const PoolShape shape = *opened_;
     const u32 first = chunk.first[begin] - shape.first_stub;
@@ -112,6 +126,9 @@ class PoolSweeper {
     });
     with_pool_form(shape, scratch_, [&](const auto& open) {
       if (shape.words > kCachedPoolWords) fetch_ahead(open, first, steps_, begin, end, mixed);
+      if constexpr (requires { open.edge_address(Member{}, Name{}); }) {
+        if (shape.words > kSecondLevelWords) fetch_buckets(open, shape, first, steps_, begin, end);
+      }
       if (begin < mixed) step_through<true>(open, first, shape.stubs, steps_, begin, mixed);
       if (mixed < end) step_through<false>(open, first + mixed - begin, shape.stubs, steps_, mixed, end);
     });

@@ -25,7 +25,7 @@ void run_chain(const ChainTables& tables, u32* state, u32* scratch, RandomStream
 __attribute__((flatten)) void trade_pool(const ChainTables& tables, u32* state, u32* scratch, RandomStream stream,
                                          const TradeRounds& rounds, const std::stop_token& stop) {
   with_index_type(tables.wide, [&]<class Index>(Index) {
-    const PoolTrader trader(rounds.shape, tables.schedule.traded_blocks, tables.pools, tables.owners<Index>(state),
+    const PoolTrader trader(rounds.shape, tables.schedule.trades, tables.pools, tables.owners<Index>(state),
                             scratch);
     trader.open(SoloTeam());
     for (u32 round = 0; round < rounds.count; ++round) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/monitor.hpp"
+
 namespace jdmix {
 namespace {
 
@@ -22,16 +24,30 @@ void for_each_part(Slots slots, u32 size, const Action& action) {
 
 void ChainExecutor::make(u64 first, u32 count, const std::stop_token& stop) {
   start(first, count);
-  advance(run_.steps, stop);
-  if (run_.layout->schedule.relabels()) relabel(slots_);
+  for (u64 attempt = 1;; ++attempt) {
+    advance(run_.steps, stop);
+    if (run_.relabels()) relabel(slots_);
+    if (!run_.rejects_disconnected) return;
+    keep_connected(slots_);
+    if (std::ranges::count(is_finished_, 0) == 0) return;
+    throw_if_stopped(stop);
+    rewind(attempt);
+  }
 }
 
 void ChainExecutor::start(u64 first, u32 count) {
   slots_ = {0, count, first};
-  elapsed_ = 0;
-  ranges_.assign(count, {});
-  if (run_.layout->schedule.paper_clock() != nullptr) clocks_.assign(count, {});
+  is_finished_.assign(count, 0);
+  rewind(0);
   reset(slots_);
+}
+
+void ChainExecutor::rewind(u64 attempt) {
+  constexpr u64 kGoldenRatio = 0x9E37'79B9'7F4A'7C15;  // Its multiples lie far from the seeds that people choose.
+  seed_ = job_.seed + attempt * kGoldenRatio;
+  elapsed_ = 0;
+  ranges_.assign(slots_.count, {});
+  if (run_.layout->schedule.paper_clock() != nullptr) clocks_.assign(slots_.count, {});
 }
 
 void ChainExecutor::advance(Steps steps, const std::stop_token& stop) {
@@ -41,7 +57,7 @@ void ChainExecutor::advance(Steps steps, const std::stop_token& stop) {
   if (const PaperClock* clock = schedule.paper_clock()) {
     for (u32 slot = 0; slot < slots_.count; ++slot) {
       ranges_[slot] = {ranges_[slot].end,
-                       clock->proposals_by(elapsed_, job_.seed, slots_.first_replica + slot, clocks_[slot])};
+                       clock->proposals_by(elapsed_, seed_, slots_.first_replica + slot, clocks_[slot])};
     }
     return propose(slots_, ranges_, stop);
   }

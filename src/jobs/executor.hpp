@@ -58,6 +58,8 @@ class ChainExecutor : public Executor {
  protected:
   const Job& job_;
   const ChainRun& run_;
+  u64 seed_ = 0;                 ///< Of the current attempt.
+  std::vector<u8> is_finished_;  ///< By slot. No stage touches a sample that an earlier attempt has finished.
 
  private:
   virtual void reset(Slots slots) = 0;
@@ -65,6 +67,10 @@ class ChainExecutor : public Executor {
   virtual void trade(Slots slots, const TradeRounds& rounds, const std::stop_token& stop) = 0;
   /// May leave the edge sets out of date, since no step follows.
   virtual void relabel(Slots slots) = 0;
+  /// Marks the connected replicas as finished, and puts the others at the job's start.
+  virtual void keep_connected(Slots slots) = 0;
+
+  void rewind(u64 attempt);
 
   Slots slots_{};
   Steps elapsed_ = 0;

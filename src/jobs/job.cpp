@@ -6,6 +6,12 @@
 
 namespace jdmix {
 
+u64 ChainRun::stage_words() const {
+  const u64 of_rejection =
+      rejects_disconnected ? round_up<u64>(layout->stubs.system.vertex_count() + 1, kLineWords) : 0;
+  return std::max(layout->schedule.scratch_words(), of_rejection);
+}
+
 double ChainRun::proposals_in(Steps count) const {
   if (layout->schedule.is_empty()) return 0;
   const PaperClock* clock = layout->schedule.paper_clock();
@@ -24,7 +30,7 @@ std::string ChainRun::length_in_words() const {
 
 u64 FactorRun::replica_words() const {
   const ChainLayout& blocks = layout->block_chain();
-  return blocks.state_words() + blocks.scratch_words() + layout->work_start().size() + layout->matrix_words() +
+  return blocks.state_words() + blocks.open_pool_words() + layout->work_start().size() + layout->matrix_words() +
          layout->column_count();
 }
 

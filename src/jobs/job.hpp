@@ -19,8 +19,15 @@ struct ChainRun {
   std::vector<u32> start;  ///< A whole replica.
   Steps steps = 0;
   u64 steps_per_launch = 0;
+  bool rejects_disconnected = false;  ///< A sample that is not connected is made again, with other random numbers.
 
-  [[nodiscard]] u64 replica_words() const { return layout->state_words() + layout->scratch_words(); }
+  /// A run of no steps returns its start.
+  [[nodiscard]] bool relabels() const { return steps > 0 && layout->schedule.relabels(); }
+  /// Of all stages but the sweeps of open pools.
+  [[nodiscard]] u64 stage_words() const;
+  /// For a device on which all stages share one scratch memory.
+  [[nodiscard]] u64 scratch_words() const { return larger(layout->open_pool_words(), stage_words()); }
+  [[nodiscard]] u64 replica_words() const { return layout->state_words() + scratch_words(); }
   /// The proposals that so many steps make, on average. Throws if they are too many to count.
   [[nodiscard]] double proposals_in(Steps count) const;
   [[nodiscard]] double work() const { return proposals_in(steps) + layout->stubs.edge_count(); }
@@ -44,6 +51,7 @@ struct Job {
   std::shared_ptr<const StatisticsLayout> statistics;  ///< Null if none are wanted.
   u64 seed = 0;
   std::vector<Vertex> vertex_of;  ///< By rank.
+  bool puts_lower_end_first = false;
 
   /// For callers that have asked for a chain.
   [[nodiscard]] ChainRun& chain() { return std::get<ChainRun>(run); }

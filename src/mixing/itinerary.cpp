@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "mixing/margins.hpp"
+#include "mixing/own_degrees.hpp"
 #include "mixing/tolerance.hpp"
 
 namespace jdmix {
@@ -27,6 +28,7 @@ struct SidePlan : SideMargin {
 struct PoolPlan {
   std::vector<SidePlan> sides;
   bool trades = false;
+  bool avoids_loops = false;
   double relaxations = 0;
   u32 most_visits = 1;
   u32 turns = 0;  ///< The most that a side has.
@@ -60,8 +62,8 @@ std::vector<Itinerary::Visit> visits_of(const Plans& pools) {
 double left_by_turn(const PoolPlan& plan, const SidePlan& side, double thawed, double distinct) {
   const double stays = 1 - thawed * (side.is_traded ? kTradeGap : distinct * side.chance_of_room());
   // Without labels, a bias is that two stubs stay with one owner, so both must stay. But in a pool that trades,
-  // one of the two may be a missing edge, which no sweep moves.
-  return plan.trades ? stays : stays * stays;
+  // one of the two may be a missing edge, which no sweep moves, and an arc within a tiny class may be stuck.
+  return plan.trades || plan.avoids_loops ? stays : stays * stays;
 }
 
 template <class Thawed>
@@ -102,17 +104,18 @@ PoolPlan plan_of(const PoolMargins& margins, const BySide& shared_at_start, u64 
   PoolPlan plan;
   if (margins.sides.empty()) return plan;
   plan.turns = 1;
+  plan.avoids_loops = margins.avoids_loops;
   // Each stub makes a pair with every other stub of its owner.
   plan.relaxations = relaxations_for(options.tolerance, edges * (margins.stubs / margins.size));
-  const bool is_slow = !margins.has_one_stub_each() && distinct_share(margins.sides) < options.trade_below;
+  const bool is_slow = !margins.is_never_refused() && distinct_share(margins.sides) < options.trade_below;
   double coupling = 0;
   bool sweeps = false;
   plan.sides.reserve(margins.sides.size());
   for (const SideMargin& margin : margins.sides) {
     SidePlan& side = plan.sides.emplace_back(SidePlan{margin, is_slow && margin.shared >= 0.5});
-    if (margins.has_one_stub_each()) {
+    if (margins.is_never_refused()) {
       side.shared = 0;
-    } else if (!shared_at_start.empty()) {
+    } else if (!shared_at_start.empty() && side.shared < 1) {
       side.stiffness = larger(1 - (1 - shared_at_start[side.id]) / (1 - side.shared), 0.0);
     }
     (side.is_traded ? plan.trades : sweeps) = true;
@@ -148,6 +151,7 @@ bool add_missing_turns(Plans& pools, const BySide& memory) {
 
 Itinerary plan_itinerary(const SwapSystem& system, std::span<const LocalEdge> start,
                          const ItineraryOptions& options) {
+  if (system.has_own_degrees()) return plan_own_degrees(system, options);
   const usize side_count = 2 * system.blocks.size();
   const BySide shared_at_start = start.empty() ? BySide() : shared_in(system, start);
   const u64 edges = system.edge_count();

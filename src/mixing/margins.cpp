@@ -30,6 +30,18 @@ Margins margins_of(const SwapSystem& system) {
       pools[block.a].sides.push_back({side_a(id), side_a(id), block.stubs(), shared, 0});
       continue;
     }
+    if (system.holds_loops(block)) {
+      // A member cannot take a stub whose far end it is, so the two pools feel each other even through one arc.
+      const double others = pools[block.a].size - 1;
+      for (const SideId side : system.distinct_sides(id)) {
+        const bool can_repeat = !pools[system.pool_of(twin_of(side))].has_one_stub_each();
+        PoolMargins& own = pools[system.pool_of(side)];
+        own.avoids_loops = true;
+        own.sides.push_back({side, twin_of(side), block.edges,
+                             (1 + (can_repeat ? (others - 1) * density : 0)) / others, smaller(1 / others, 0.5)});
+      }
+      continue;
+    }
     // The pools feel each other only where two edges, or two missing ones, could fall on one pair.
     const bool is_coupled =
         block.edges > 1 && block.edges + 1 < pairs && can_be_rearranged(block.a) && can_be_rearranged(block.b);

@@ -27,10 +27,12 @@ struct SideMargin {
 struct PoolMargins {
   std::vector<SideMargin> sides;  ///< All but those of complete blocks. None for a pool of one member.
   u32 size = 0;
-  u32 stubs = 0;  ///< Of those sides.
+  u32 stubs = 0;              ///< Of those sides.
+  bool avoids_loops = false;  ///< One of them is of a block that holds its loops.
 
-  /// Then no swap is refused, and one sweep is an exact shuffle.
   [[nodiscard]] bool has_one_stub_each() const { return stubs == size; }
+  /// Then one sweep is an exact shuffle.
+  [[nodiscard]] bool is_never_refused() const { return has_one_stub_each() && !avoids_loops; }
 };
 
 using Margins = IdVector<PoolId, PoolMargins>;

@@ -1,7 +1,9 @@
 #include "mixing/pure_chains.hpp"
 
+#include <algorithm>
 #include <cmath>
 
+#include "mixing/own_degrees.hpp"
 #include "mixing/tolerance.hpp"
 
 namespace jdmix {
@@ -13,7 +15,39 @@ double sweeps_for(double relaxations, double chance, Method method) {
   return relaxations / (method == Method::kSweep ? -std::log1p(-chance) : 1.5 * chance);
 }
 
-double sweeps_unconstrained(const PoolMargins& margins, double relaxations, Method method) {
+/// The share of the stubs that lead into a finite tree, in the configuration model with these degrees.
+double pendant_share(const std::vector<u32>& degrees) {
+  constexpr u32 kSteps = 200;
+  constexpr u32 kDegreesThatCount = 32;
+  std::vector<double> stubs_of_degree(kDegreesThatCount + 1);
+  double stubs = 0;
+  for (const u32 degree : degrees) {
+    stubs_of_degree[smaller(degree, kDegreesThatCount)] += degree;
+    stubs += degree;
+  }
+  // From above, since a graph of cycles has the share 1 as well as 0.
+  double share = 0.5;
+  for (u32 step = 0; step < kSteps; ++step) {
+    double sum = 0;
+    for (u32 degree = kDegreesThatCount; degree > 0; --degree) sum = sum * share + stubs_of_degree[degree];
+    share = sum / stubs;
+  }
+  return share;
+}
+
+/// The share of the other swaps that leave no component too small. Of the two ways to swap two edges of a
+/// connected graph, at least one keeps it connected. Where only one of the ways is a restricted swap, one end of
+/// the edge may be unable to move, and the other has to.
+double share_allowed(const SwapSystem& system) {
+  if (system.constraint != Constraint::kComponents) return 1;
+  if (system.pools.size() > 1) return 0.25;
+  // A small component is two pendant trees, so the partner must be the root of one. Twice their share is allowed
+  // for.
+  const bool forbids_only_small = system.has_own_degrees() && system.least_component < system.vertex_count();
+  return forbids_only_small ? larger(1 - 2 * pendant_share(system.pools.front().degrees), 0.5) : 0.5;
+}
+
+double sweeps_in_all(const PoolMargins& margins, double allowed, double relaxations, Method method) {
   const double distinct = distinct_share(margins.sides);
   double least_chance = 1;
   for (const SideMargin& side : margins.sides) {
@@ -22,7 +56,7 @@ double sweeps_unconstrained(const PoolMargins& margins, double relaxations, Meth
     least_chance = smaller(least_chance, distinct * room * (1 - side.coupling));
   }
   // The first sweep meets the start's margins, which may be far from those of the equilibrium.
-  return 1 + sweeps_for(relaxations, least_chance, method);
+  return 1 + sweeps_for(relaxations, allowed * least_chance, method);
 }
 
 /// The chance that a proposal in the balanced space moves one of a side's heavy marks, and one of its stubs.
@@ -73,7 +107,7 @@ IdVector<PoolId, double> sweeps_in_balanced(const SwapSystem& system, const Marg
   for (const PoolId pool : pools.ids()) {
     const PoolMargins& margins = pools[pool];
     for (auto side = margins.sides.begin(); const BalancedChances& chances : chances_in_balanced(margins)) {
-      const bool is_never_refused = margins.has_one_stub_each();
+      const bool is_never_refused = margins.is_never_refused();
       sweeps[pool] = larger(sweeps[pool], proposals / (is_never_refused ? 1 : chances.mark));
       stub_chance[side++->id] = is_never_refused ? 1 : chances.stub;
     }
@@ -96,16 +130,24 @@ IdVector<PoolId, double> sweeps_in_balanced(const SwapSystem& system, const Marg
 IdVector<PoolId, double> sweeps_needed(const SwapSystem& system, const Margins& pools, Method method,
                                        double tolerance) {
   const double relaxations = relaxations_for(tolerance, system.edge_count());
+  if (system.has_own_degrees()) {
+    IdVector<PoolId, double> sweeps(pools.size());
+    if (is_frozen(system)) return sweeps;
+    // A sweep of every pool gives each edge a proposal at both its ends.
+    const double chance = share_allowed(system) * least_chance_of_move(system);
+    std::ranges::fill(sweeps, 1 + std::ceil(sweeps_for(relaxations, chance, method) / 2));
+    return sweeps;
+  }
   IdVector<PoolId, double> sweeps = system.constraint == Constraint::kBalance
                                         ? sweeps_in_balanced(system, pools, relaxations, method)
                                         : IdVector<PoolId, double>(pools.size());
   for (const PoolId pool : pools.ids()) {
     const PoolMargins& margins = pools[pool];
     if (margins.sides.empty()) continue;
-    if (margins.has_one_stub_each()) {
+    if (margins.is_never_refused()) {
       sweeps[pool] = method == Method::kSweep ? 1 : sweeps_for(relaxations, 1, method);
-    } else if (system.constraint == Constraint::kNone) {
-      sweeps[pool] = sweeps_unconstrained(margins, relaxations, method);
+    } else if (system.constraint != Constraint::kBalance) {
+      sweeps[pool] = sweeps_in_all(margins, share_allowed(system), relaxations, method);
     }
     sweeps[pool] = std::ceil(sweeps[pool]);
   }

@@ -65,16 +65,31 @@ void append_almost_regular(std::vector<Edge>& edges, u32 size, u32 count) {
   put_heavy_first(std::span(edges).subspan(first), size, floor, heavy);
 }
 
-// Each class deals its surplus stubs round-robin, block after block, so all its vertices end with one degree.
+// Each class deals its surplus stubs round-robin, block after block, so all its vertices end with one degree. A
+// directed class deals its tails and its heads apart, and both go on from where its inner arcs have left them.
 std::vector<LocalEdge> balanced_local_edges(const Jdm& jdm) {
   require_memory(sizeof(Edge) * jdm.edge_count(), "a realization of the JDM");
+  std::vector<u32> next_at_a(jdm.classes().size());
+  std::vector<u32> next_head(next_at_a.size());
+  std::vector<u32>& next_at_b = jdm.is_directed() ? next_head : next_at_a;
+  for (const Block& block : jdm.blocks()) {
+    if (!jdm.is_directed() || !block.diagonal()) continue;
+    const u32 size = jdm.classes()[block.a].size;
+    next_at_a[block.a] = block.edges % size;
+    next_at_b[block.a] = (block.edges + block.edges / size + 1) % size;
+  }
+
   std::vector<LocalEdge> realization;
   realization.reserve(jdm.edge_count());
   std::vector<Edge> edges;
-  std::vector<u32> next_heavy(jdm.classes().size());
   for (const Block& block : jdm.blocks()) {
     const u32 size_a = jdm.classes()[block.a].size;
     const u32 size_b = jdm.classes()[block.b].size;
+    if (jdm.is_directed() && block.diagonal()) {
+      for (u32 arc = 0; arc < block.edges; ++arc)  // A circulant graph.
+        realization.push_back({Member{arc % size_a}, Member{(arc + arc / size_a + 1) % size_a}});
+      continue;
+    }
     edges.clear();
     if (block.diagonal()) {
       append_almost_regular(edges, size_a, block.edges);
@@ -82,18 +97,19 @@ std::vector<LocalEdge> balanced_local_edges(const Jdm& jdm) {
       append_almost_semiregular(edges, size_a, size_b, block.edges);
     }
     for (const Edge& edge : edges) {
-      realization.push_back({Member{add_mod(edge.u, next_heavy[block.a], size_a)},
-                             Member{add_mod(edge.v, next_heavy[block.b], size_b)}});
+      realization.push_back({Member{add_mod(edge.u, next_at_a[block.a], size_a)},
+                             Member{add_mod(edge.v, next_at_b[block.b], size_b)}});
     }
-    next_heavy[block.a] = (next_heavy[block.a] + block.stubs()) % size_a;
-    if (!block.diagonal()) next_heavy[block.b] = (next_heavy[block.b] + block.stubs()) % size_b;
+    next_at_a[block.a] = (next_at_a[block.a] + block.stubs()) % size_a;
+    if (!block.diagonal()) next_at_b[block.b] = (next_at_b[block.b] + block.stubs()) % size_b;
   }
   return realization;
 }
 
 Graph balanced_realization(const Jdm& jdm) {
-  return {jdm.vertex_count(), Partition(jdm).global_edges(jdm.blocks(), balanced_local_edges(jdm)),
-          Input(jdm).vertices()};
+  const Input input(jdm);
+  return {jdm.vertex_count(), Partition::of(input).global_edges(jdm.blocks(), balanced_local_edges(jdm)),
+          input.vertices(), input.kind()};
 }
 
 }  // namespace jdmix

@@ -58,6 +58,7 @@ FactorGraph factor_graph(const Partition& partition, const Block& block, std::sp
 }  // namespace
 
 std::vector<std::vector<SpectrumEntry>> degree_spectra(const Graph& graph) {
+  if (graph.is_directed()) fail("degree spectra are those of an undirected graph");
   const Partition partition(graph);
   std::vector<std::vector<SpectrumEntry>> spectra(graph.vertex_count());
   const auto add = [&](Vertex vertex, u32 toward) {
@@ -74,6 +75,7 @@ std::vector<std::vector<SpectrumEntry>> degree_spectra(const Graph& graph) {
 }
 
 double theta(const Jdm& jdm, u32 i, u32 j) {
+  require_undirected(jdm);
   if (std::max(i, j) >= jdm.classes().size())
     fail("there is no class {} among {}", std::max(i, j), jdm.classes().size());
   return 1.0 * stubs_toward(jdm, i, j) / jdm.classes()[i].size;

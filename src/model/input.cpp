@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "jdmix/jdm.hpp"
+#include "model/degree_sequence.hpp"
 #include "model/partition.hpp"
 #include "support/fail.hpp"
 #include "support/types.hpp"
@@ -14,17 +15,6 @@ std::vector<u32> by_vertex(const Jdm& jdm, u32 VertexClass::* property) {
   std::vector<u32> values;
   for (const VertexClass& group : jdm.classes()) values.insert(values.end(), group.size, group.*property);
   return values;
-}
-
-/// Splits each colour by side, or makes the sides the colours if there are none.
-void color_sides(Graph& graph, u32 left_vertices) {
-  const VertexTable& vertices = graph.vertices();
-  std::vector<std::string> colors(graph.vertex_count());
-  for (Vertex vertex = 0; vertex < colors.size(); ++vertex) {
-    colors[vertex] = vertex < left_vertices ? "left" : "right";
-    if (!vertices.colors.empty()) colors[vertex] += " " + vertices.color_names[vertices.colors[vertex]];
-  }
-  graph.set_colors(colors);
 }
 
 }  // namespace
@@ -44,17 +34,24 @@ const Partition& Partition::of(const Input& input) {
   return *cache.partition;
 }
 
-Input::Input(Graph graph, u32 left)
-    : left_vertices(left), graph_(std::move(graph)), cache_(std::make_shared<Cache>()) {
-  if (left > 0) color_sides(*graph_, left);
+Input::Input(Graph graph) : graph_(std::move(graph)), cache_(std::make_shared<Cache>()) {
   jdm_ = Partition::of(*this).jdm_of(*graph_);
+}
+
+Input::Input(const DegreeSequence& degrees) : Input(graph_with_degrees(degrees)) { has_only_degrees_ = true; }
+
+GraphKind Input::kind() const {
+  if (graph_) return graph_->kind();
+  return jdm_.is_directed() ? GraphKind::kDirected : GraphKind::kUndirected;
 }
 
 Input Input::with_colors(const std::vector<std::string>& colors) const {
   if (!graph_) fail("colours need a graph; a JDM has no vertices, so its colours go in its own entries");
   Graph graph = *graph_;
   graph.set_colors(colors);
-  Input colored(std::move(graph), left_vertices);
+  Input colored(std::move(graph));
+  colored.has_only_degrees_ = has_only_degrees_;
+  colored.remarks = remarks;
   colored.reading = reading;
   colored.ignored = ignored;
   return colored;
@@ -66,6 +63,11 @@ u32 Input::vertex_count() const { return graph_ ? graph_->vertex_count() : stati
 
 std::vector<u32> Input::degrees() const {
   return graph_ ? graph_->degrees() : by_vertex(jdm_, &VertexClass::degree);
+}
+
+std::vector<u32> Input::out_degrees() const {
+  if (!jdm_.is_directed()) return {};
+  return graph_ ? graph_->out_degrees() : by_vertex(jdm_, &VertexClass::out_degree);
 }
 
 VertexTable Input::vertices() const {

@@ -1,22 +1,23 @@
 #include "jdmix/options.hpp"
 
-#include <fmt/ranges.h>
-
 #include <array>
 
-#include "support/fail.hpp"
+#include "support/choices.hpp"
 #include "support/whole_number.hpp"
 
 namespace jdmix {
 namespace {
 
 constexpr std::array<std::string_view, 4> kMethodNames{"factor", "sweep", "swap", "paper"};
+constexpr std::array<std::string_view, 2> kModelNames{"jdm", "degrees"};
 
 }  // namespace
 
 std::string_view name(Space space) { return space == Space::kBalanced ? "balanced" : "all"; }
 
 std::string_view name(Method method) { return kMethodNames.at(static_cast<usize>(method)); }
+
+std::string_view name(Model model) { return kModelNames.at(static_cast<usize>(model)); }
 
 std::string to_string(Steps steps) { return fmt::format("{}", steps); }
 
@@ -31,12 +32,9 @@ Space parse_space(std::string_view text) {
       text.empty() ? "" : fmt::format("there is no space '{}'; ", text));
 }
 
-Method parse_method(std::string_view text) {
-  for (usize index = 0; index < kMethodNames.size(); ++index) {
-    if (text == kMethodNames[index]) return static_cast<Method>(index);
-  }
-  fail("there is no method '{}'; choose from {}", text, fmt::join(kMethodNames, ", "));
-}
+Method parse_method(std::string_view text) { return parse_choice<Method>("method", kMethodNames, text); }
+
+Model parse_model(std::string_view text) { return parse_choice<Model>("model", kModelNames, text); }
 
 Steps parse_steps(std::string_view text) {
   const auto steps = parse_whole_number(text);

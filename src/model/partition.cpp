@@ -11,25 +11,30 @@
 
 namespace jdmix {
 
-Partition::Partition(const Graph& graph) {
+Partition::Partition(const Graph& graph) : is_directed(graph.is_directed()) {
   require_memory(u64{24} * graph.vertex_count(), "sorting the vertices into classes");
   const std::vector<u32> degrees = graph.degrees();
   const VertexTable& table = graph.vertices();
   const auto color_of = [&](Vertex vertex) { return table.colors.empty() ? 0 : table.colors[vertex]; };
+  const std::vector<u32> out_degrees = is_directed ? graph.out_degrees() : std::vector<u32>();
+  const auto out_degree_of = [&](Vertex vertex) { return is_directed ? out_degrees[vertex] : 0; };
   u32 max_degree = 0;
   for (Vertex vertex = 0; vertex < graph.vertex_count(); ++vertex) {
     if (degrees[vertex] > 0) vertex_of.push_back(vertex);
     max_degree = std::max(max_degree, degrees[vertex]);
   }
   if (!table.colors.empty()) counting_sort(vertex_of, table.color_names.size(), color_of);
+  if (is_directed) counting_sort(vertex_of, usize{max_degree} + 1, out_degree_of);
   counting_sort(vertex_of, usize{max_degree} + 1, [&](Vertex vertex) { return degrees[vertex]; });
 
   class_of.assign(graph.vertex_count(), kNoClass);
   member_of.resize(graph.vertex_count());
   for (const Rank rank : vertex_of.ids()) {
     const Vertex vertex = vertex_of[rank];
-    if (rank == 0 || classes.back().degree != degrees[vertex] || classes.back().color != color_of(vertex)) {
-      classes.push_back({degrees[vertex], color_of(vertex), 0});
+    VertexClass own{degrees[vertex], color_of(vertex), rank == 0 ? 0 : classes.back().size, out_degree_of(vertex)};
+    if (rank == 0 || classes.back() != own) {
+      own.size = 0;
+      classes.push_back(own);
       first_rank.push_back(rank);
     }
     class_of[vertex] = static_cast<u32>(classes.size() - 1);
@@ -38,7 +43,7 @@ Partition::Partition(const Graph& graph) {
   if (classes.size() > kMaxClasses) fail("{} classes are past the limit of {}", classes.size(), kMaxClasses);
 }
 
-Partition::Partition(const Jdm& jdm) : classes(jdm.classes()) {
+Partition::Partition(const Jdm& jdm) : is_directed(jdm.is_directed()), classes(jdm.classes()) {
   require_memory(12 * jdm.vertex_count(), "numbering the vertices");
   vertex_of.resize(jdm.vertex_count());
   std::iota(vertex_of.begin(), vertex_of.end(), 0);
@@ -53,6 +58,7 @@ Partition::Partition(const Jdm& jdm) : classes(jdm.classes()) {
 
 Jdm Partition::jdm_of(const Graph& graph) const {
   Jdm jdm;
+  jdm.is_directed_ = is_directed;
   jdm.classes_ = classes;
   jdm.blocks_ = blocks_of(graph.edges());
   jdm.color_names_ = graph.vertices().color_names;
@@ -66,9 +72,9 @@ std::vector<Block> Partition::blocks_of(const std::vector<Edge>& edges) const {
     std::vector<u32> table(usize{count} * count);
     for (const Edge& edge : edges) ++table[usize{class_of[edge.u]} * count + class_of[edge.v]];
     for (u32 a = 0; a < count; ++a) {
-      for (u32 b = a; b < count; ++b) {
-        const u32 both_ways = table[usize{a} * count + b] + (a == b ? 0 : table[usize{b} * count + a]);
-        if (both_ways > 0) blocks.push_back({a, b, both_ways});
+      for (u32 b = is_directed ? 0 : a; b < count; ++b) {
+        const u32 backward = is_directed || a == b ? 0 : table[usize{b} * count + a];
+        if (const u32 total = table[usize{a} * count + b] + backward; total > 0) blocks.push_back({a, b, total});
       }
     }
     return blocks;
@@ -85,7 +91,7 @@ std::vector<Block> Partition::blocks_of(const std::vector<Edge>& edges) const {
 std::vector<Edge> Partition::sorted_by_block(std::vector<Edge> edges) const {
   require_memory(sizeof(Edge) * edges.size(), "sorting the edges into blocks");
   for (Edge& edge : edges) {
-    const Vertex exchange = class_of[edge.u] > class_of[edge.v] ? edge.u ^ edge.v : 0;
+    const Vertex exchange = !is_directed && class_of[edge.u] > class_of[edge.v] ? edge.u ^ edge.v : 0;
     edge = {edge.u ^ exchange, edge.v ^ exchange};
   }
   const usize count = classes.size();
@@ -121,7 +127,15 @@ std::vector<Edge> Partition::global_edges(const std::vector<Block>& blocks,
   return edges;
 }
 
+void require_undirected(const Jdm& jdm) {
+  if (jdm.is_directed())
+    fail(
+        "only undirected graphs have the space balanced: for directed ones it is no product of its factors, and "
+        "no chain is known to be uniform on it");
+}
+
 bool is_balanced(const Jdm& jdm, std::span<const LocalEdge> realization) {
+  require_undirected(jdm);
   u32 largest = 0;
   for (const VertexClass& group : jdm.classes()) largest = std::max(largest, group.size);
   IdVector<Member, u32> count(largest);

@@ -34,15 +34,19 @@ struct Partition {
   [[nodiscard]] std::vector<LocalEdge> local_edges(const std::vector<Edge>& edges) const;
   [[nodiscard]] std::vector<Edge> global_edges(const std::vector<Block>& blocks,
                                                std::span<const LocalEdge> local) const;
-  /// The edges, sorted by block, each with its end in the lower class first.
+  /// The edges, sorted by block, each with its end in the lower class first unless they are directed.
   [[nodiscard]] std::vector<Edge> sorted_by_block(std::vector<Edge> edges) const;
 
+  bool is_directed;
   std::vector<VertexClass> classes;
   std::vector<Rank> first_rank;  ///< By class.
   IdVector<Rank, Vertex> vertex_of;
   std::vector<u32> class_of;      ///< By vertex.
   std::vector<Member> member_of;  ///< By vertex.
 };
+
+/// For all that belongs to the balanced space.
+void require_undirected(const Jdm& jdm);
 
 bool is_balanced(const Jdm& jdm, std::span<const LocalEdge> realization);
 

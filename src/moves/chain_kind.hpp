@@ -6,16 +6,19 @@
 
 namespace jdmix {
 
-template <class Index, bool kIsBalanced, class ProposalsType>
+template <class Index, class ConstraintType, class ProposalsType>
 struct ChainKind {
   using Proposals = ProposalsType;
-  using Rule = SwapRule<InPlace<Index>, std::conditional_t<kIsBalanced, Balance<Index>, Unconstrained>>;
-  static constexpr bool kBalanced = kIsBalanced;
+  using Rule = SwapRule<InPlace<Index>, ConstraintType>;
+  static constexpr bool kBalanced = std::is_same_v<ConstraintType, Balance<Index>>;
+  static constexpr bool kIsLocal = ConstraintType::kIsLocal;
 
   static JDMIX_HD Rule rule_for(const ChainTables& tables, u32* state) {
     const InPlace<Index> store{tables.stubs, state, tables.owners<Index>(state)};
-    if constexpr (kIsBalanced) {
+    if constexpr (kBalanced) {
       return {store, {{}, tables.stubs.side_pools, state}};
+    } else if constexpr (std::is_same_v<ConstraintType, NoSmallComponent<Index>>) {
+      return {store, {store, tables.components}};
     } else {
       return {store};
     }
@@ -33,7 +36,10 @@ JDMIX_HD Outcome step_in_place(const Rule& rule, StubPair stubs) {
 template <class Proposals, class Action>
 void with_chain_kind(const ChainTables& tables, const Action& action) {
   with_index_type(tables.wide, [&]<class Index>(Index) {
-    tables.balanced ? action(ChainKind<Index, true, Proposals>{}) : action(ChainKind<Index, false, Proposals>{});
+    if (tables.constraint == Constraint::kNone) action(ChainKind<Index, Unconstrained, Proposals>{});
+    if (tables.constraint == Constraint::kBalance) action(ChainKind<Index, Balance<Index>, Proposals>{});
+    if (tables.constraint == Constraint::kComponents)
+      action(ChainKind<Index, NoSmallComponent<Index>, Proposals>{});
   });
 }
 

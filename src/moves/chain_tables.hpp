@@ -1,9 +1,11 @@
 // All that the steps of a chain read and never write. They are the same for all replicas.
 #pragma once
 
+#include "moves/components.hpp"
 #include "moves/pool_trades.hpp"
 #include "moves/relabelling.hpp"
 #include "moves/stubs.hpp"
+#include "system/constraint.hpp"
 
 namespace jdmix {
 
@@ -35,20 +37,29 @@ struct PaperPool {
 struct ScheduleTables {
   const SweepRun* runs;  ///< Repeated without end.
   const PaperPool* paper_pools;
-  const TradedBlock* traded_blocks;
+  TradeTables trades;
   Relabelling relabelling;
   u32 run_count;
   u32 paper_pool_count;
   Proposing proposing;
 };
 
+/// A block whose edge set holds its loops, as `SwapSystem::holds_loops` explains.
+struct HeldLoops {
+  SideId side;
+  u32 count;
+};
+
 struct ChainTables {
   StubTables stubs;
   PoolTables pools;  ///< Only if there is no constraint.
   ScheduleTables schedule;
+  ComponentTables components;
+  const HeldLoops* held_loops;
+  u32 held_loops_count;
   u32 set_words;  ///< A replica's sets come first, and its owners follow.
   u64 state_words;
-  bool balanced;
+  Constraint constraint;
   bool wide;  ///< Owners are stored as u32, not u16.
 
   template <class Index>
@@ -61,10 +72,11 @@ struct ChainTables {
   }
 };
 
-/// Makes a replica's edge sets anew from its owners, and clears its other sets.
+/// Makes a replica's edge sets and its lists of neighbours anew from its owners, and clears its auxiliary
+/// matrices.
 template <class Index, class Team>
 JDMIX_HD void fill_edge_sets(const Team& team, const ChainTables& tables, u32* state) {
-  const auto* owner = tables.owners<Index>(state);
+  auto* owner = tables.owners<Index>(state);
   share_out(team, 0, tables.set_words, [&](u32 word) { state[word] = 0; });
   share_out(team, 0, tables.set_words > 0 ? tables.stubs.stub_count / 2 : 0, [&](u32 edge) {
     const u32 stub = tables.stubs.edge_stubs[edge];
@@ -72,6 +84,14 @@ JDMIX_HD void fill_edge_sets(const Team& team, const ChainTables& tables, u32* s
     side.edges.insert<typename Team::Access>(
         state, side.cell<CellOf<Index>>(Member{owner[stub]}, Member{owner[side.twin_of(stub)]}));
   });
+  for (u32 index = 0; index < tables.held_loops_count; ++index) {
+    const Side& side = tables.stubs.sides[tables.held_loops[index].side];
+    share_out(team, 0, tables.held_loops[index].count, [&](u32 member) {
+      side.edges.insert<typename Team::Access>(state, side.cell<CellOf<Index>>(Member{member}, Member{member}));
+    });
+  }
+  if (tables.constraint == Constraint::kComponents)
+    NoSmallComponent<Index>({tables.stubs, state, owner}, tables.components).fill(team);
 }
 
 }  // namespace jdmix

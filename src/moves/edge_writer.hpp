@@ -15,6 +15,7 @@ struct EdgeWriter {
   u64 stride;  ///< In words, from one replica's owners to the next's.
   Output* samples;
   u32 count;
+  bool puts_lower_first;  ///< In a bipartite graph that is the left end.
 
   [[nodiscard]] JDMIX_HD u32 bundles() const { return ceil_div(count, kSamplesAtOnce); }
 
@@ -31,8 +32,9 @@ struct EdgeWriter {
     }
     for (u32 sample = 0; sample < kSamplesAtOnce && sample < count_here; ++sample) {
       Output* pair = samples + (first + sample) * tables.stub_count + 2 * usize{edge};
-      pair[0] = static_cast<Output>(ends[sample][0]);
-      pair[1] = static_cast<Output>(ends[sample][1]);
+      const auto [u, v] = ends[sample];
+      pair[0] = static_cast<Output>(puts_lower_first ? smaller(u, v) : u);
+      pair[1] = static_cast<Output>(puts_lower_first ? larger(u, v) : v);
     }
   }
 };

@@ -15,24 +15,40 @@ struct TradedBlock {
   u32 own_stubs;  ///< The first stub of each side.
   u32 far_stubs;
   u32 edges;
-  u32 first_column;  ///< A diagonal block comes first, so that its columns are the members.
+  u32 first_column;  ///< A block whose far ends are the members themselves comes first.
   u32 columns;
   bool diagonal;
-  /// The other pool sweeps it. A sweep is unbiased only if the order of the edges is uniform too.
+  /// A sweep is unbiased only if the order of the edges is uniform too, and the direction of diagonal ones.
   bool is_swept;
 };
 
+struct TradeTables {
+  const TradedBlock* blocks;
+  const Member* by_degree;  ///< The members that have stubs, for each pool that lists its degrees.
+};
+
 struct TradedPool {
+  static constexpr u32 kScaleShift = 2;
+
   u32 size;
+  u32 traders;
+  /// 0 if all members are alike. Else members gain most from partners of about their own degree. So a round cuts
+  /// `by_degree` into windows of 2, 8, 32, ... members, on one of so many scales, and pairs them off within each.
+  u32 scales;
+  u32 first_by_degree;
   u32 width;  ///< Words in a row.
   u32 first_block;
   u32 end_block;
   u32 first_sparse_stub;
   u32 sparse_stubs;
-  u32 most_in_trade;  ///< The sparse stubs that two members can have.
-  u32 names;          ///< Of the members and of the sparse stubs' far ends, as in an open pool.
+  u32 most_in_trade;   ///< The sparse stubs that two members can have.
+  u32 names;           ///< Of the members and of the sparse stubs' far ends, as in an open pool.
+  u32 first_own_name;  ///< The name of member 0 as a far end.
   bool has_dense_diagonal;
+  bool has_own_columns;  ///< The first columns are the members themselves.
 
+  /// The steps that a round counts as.
+  [[nodiscard]] JDMIX_HD u32 pairs() const { return traders / 2; }
   /// The words in which two rows differ, and then a bit for each sparse stub.
   [[nodiscard]] JDMIX_HD u32 trade_width() const { return width + ceil_div(most_in_trade, 32U); }
   [[nodiscard]] JDMIX_HD u64 words_to_clear() const { return u64{size} * (width + 1) + ceil_div(names, 32U); }
@@ -47,7 +63,7 @@ struct TradeRounds {
   u64 first_step;  ///< On the chain's clock, where each trade is a step.
   u32 count;
 
-  [[nodiscard]] JDMIX_HD u64 step_of(u32 round) const { return first_step + u64{round} * (shape.size / 2); }
+  [[nodiscard]] JDMIX_HD u64 step_of(u32 round) const { return first_step + u64{round} * shape.pairs(); }
 };
 
 /// Serves one replica. A team opens and closes the pool, and one thread makes the trades, since a trade of inner
@@ -55,10 +71,11 @@ struct TradeRounds {
 template <class Index>
 class PoolTrader {
  public:
-  JDMIX_HD PoolTrader(const TradedPool& shape, const TradedBlock* blocks, const PoolTables& tables, Index* owner,
+  JDMIX_HD PoolTrader(const TradedPool& shape, const TradeTables& trades, const PoolTables& tables, Index* owner,
                       u32* scratch)
       : shape_(shape),
-        blocks_(blocks),
+        blocks_(trades.blocks),
+        by_degree_(trades.by_degree + shape.first_by_degree),
         tables_(tables),
         owner_(owner),
         rows_(scratch),
@@ -93,13 +110,19 @@ class PoolTrader {
   /// Pairs the members off. A coin decides the order of the pairs, which makes a round its own time reversal.
   JDMIX_HD void trade_round(const RandomStream& stream, u64 step) const {
     Generator generator(stream.block(2 * step));
-    const u32 centre = generator.below(Pairing::circle(shape_.size));
+    if (shape_.scales == 0) {
+      const u32 centre = generator.below(Pairing::circle(shape_.size));
+      return trade_within(0, shape_.size, centre, generator.below(2) == 1, generator);
+    }
+    const u32 window = smaller(u32{2} << TradedPool::kScaleShift * generator.below(shape_.scales), shape_.traders);
+    const u32 overhang = window < shape_.traders ? generator.below(window) : 0;
+    const u32 windows = ceil_div(shape_.traders + overhang, window);
     const bool is_backward = generator.below(2) == 1;
-    const u32 pairs = shape_.size / 2;
-    for (u32 turn = 0; turn < pairs; ++turn) {
-      const u32 distance = (is_backward ? pairs - 1 - turn : turn) + (shape_.size & 1);
-      const auto [a, b] = Pairing::rows_at(shape_.size, centre, distance);
-      trade(Member{a}, Member{b}, generator);
+    for (u32 turn = 0; turn < windows; ++turn) {
+      const u32 index = is_backward ? windows - 1 - turn : turn;
+      const u32 first = larger(index * window, overhang) - overhang;
+      const u32 count = smaller((index + 1) * window - overhang, shape_.traders) - first;
+      trade_within(first, count, generator.below(Pairing::circle(count)), is_backward, generator);
     }
   }
 
@@ -112,7 +135,7 @@ class PoolTrader {
       if (!block.is_swept) return;
       // The visit has one Philox block, which each of its blocks hashes into a seed of its own.
       Generator generator(philox(stream.block(2 * step + 1), static_cast<u32>(index), 0));
-      shuffle_edges(owner_ + block.own_stubs, owner_ + block.far_stubs, block.edges, generator);
+      shuffle_edges(block, generator);
     });
   }
 
@@ -131,16 +154,27 @@ class PoolTrader {
     first_link_[member] = link;
   }
 
-  JDMIX_HD void trade(Member a, Member b, Generator& generator) const {
-    // An edge between the two stays. Giving each a loop for the while makes it look like a common neighbour.
-    const u32 are_joined = shape_.has_dense_diagonal ? bit_at(row(a), b) : 0;
-    const auto flip_loops = [&] {
-      flip(row(a), a);
-      flip(row(b), b);
+  JDMIX_HD void trade_within(u32 first, u32 count, u32 centre, bool is_backward, Generator& generator) const {
+    const auto member_at = [&](u32 place) {
+      return shape_.scales == 0 ? Member{place} : by_degree_[first + place];
     };
-    if (are_joined != 0) flip_loops();
+    for (u32 turn = 0, pairs = count / 2; turn < pairs; ++turn) {
+      const auto [a, b] = Pairing::rows_at(count, centre, (is_backward ? pairs - 1 - turn : turn) + (count & 1));
+      trade(member_at(a), member_at(b), generator);
+    }
+  }
+
+  JDMIX_HD void trade(Member a, Member b, Generator& generator) const {
+    // An edge from one to the other stays. A loop at its far end makes that look like a common neighbour.
+    const u32 a_has_b = shape_.has_own_columns ? bit_at(row(a), b) : 0;
+    const u32 b_has_a = shape_.has_own_columns ? bit_at(row(b), a) : 0;
+    const auto flip_loops = [&] {
+      if (b_has_a != 0) flip(row(a), a);
+      if (a_has_b != 0) flip(row(b), b);
+    };
+    flip_loops();
     const u32 words = take_dense_differences(a, b);
-    if (are_joined != 0) flip_loops();
+    flip_loops();
 
     u32 links_of_a = 0;
     const u32 links = take_sparse_differences(a, b, links_of_a);
@@ -176,7 +210,7 @@ class PoolTrader {
   JDMIX_HD u32 take_sparse_differences(Member a, Member b, u32& links_of_a) const {
     // After both members have flipped their far ends and themselves, just the names that can move are marked.
     const auto flip_far_ends = [&](Member member) {
-      flip(marked_, member);
+      flip(marked_, shape_.first_own_name + member);
       for (u32 link = first_link_[member]; link != 0; link = next_link_[link - 1]) flip(marked_, far_end_of(link));
     };
     if ((first_link_[a] | first_link_[b]) == 0) return 0;
@@ -199,8 +233,9 @@ class PoolTrader {
     take(a);
     links_of_a = links;
     take(b);
-    flip(marked_, a, bit_at(marked_, a));
-    flip(marked_, b, bit_at(marked_, b));
+    const auto unmark = [&](u32 name) { flip(marked_, name, bit_at(marked_, name)); };
+    unmark(shape_.first_own_name + a);
+    unmark(shape_.first_own_name + b);
     return links;
   }
 
@@ -229,8 +264,13 @@ class PoolTrader {
     }
   }
 
-  static JDMIX_HD void shuffle_edges(Index* own, Index* far, u32 edges, Generator& generator) {
-    for (u32 edge = 1; edge < edges; ++edge) {
+  JDMIX_HD void shuffle_edges(const TradedBlock& block, Generator& generator) const {
+    Index* own = owner_ + block.own_stubs;
+    Index* far = owner_ + block.far_stubs;
+    for (u32 edge = 0; block.diagonal && edge < block.edges; ++edge) {
+      if (generator.below(2) == 1) interchange(own[edge], far[edge]);
+    }
+    for (u32 edge = 1; edge < block.edges; ++edge) {
       const u32 other = generator.below(edge + 1);
       interchange(own[edge], own[other]);
       interchange(far[edge], far[other]);
@@ -239,6 +279,7 @@ class PoolTrader {
 
   TradedPool shape_;
   const TradedBlock* blocks_;
+  const Member* by_degree_;
   PoolTables tables_;
   Index* owner_;
   u32* rows_;

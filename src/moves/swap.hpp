@@ -60,11 +60,14 @@ JDMIX_HD Outcome outcome_of(const Swap& swap, Verdict verdict, bool between_bloc
 
 /// What every constraint defines. Others derive from it, and replace what they need.
 struct Unconstrained {
+  /// False if it reads more than a warp can mark for each step, so that steps must be made one at a time.
+  static constexpr bool kIsLocal = true;
+
   /// A check that is cheap enough to come before the look-ups of the new edges.
   static JDMIX_HD bool allows(const Swap& /*move*/) { return true; }
   /// A check that may look at the whole graph. It is asked only about a swap that has passed all others.
   static JDMIX_HD bool confirms(const Swap& /*move*/) { return true; }
-  /// Brings the constraint's own state up to date with an accepted swap.
+  /// Brings the constraint's own state up to date with a swap whose owners are about to be exchanged.
   template <class Access>
   static JDMIX_HD void record(const Swap& /*move*/) {}
 };
@@ -113,7 +116,7 @@ struct SwapRule {
   JDMIX_HD void apply(const Move& move, Verdict verdict) const {
     const u32 exchanges = exchanges_owners<kMayBeDiagonal>(move, verdict);
     if (Store::kSkipsRefusals && exchanges == 0) return;
-    if (verdict.accepted != 0) constraint.template record<Access>(move);
+    if (exchanges != 0) constraint.template record<Access>(move);
     store.template write<Access, kMayBeDiagonal>(move, verdict.accepted, exchanges);
   }
 

@@ -8,30 +8,42 @@ namespace jdmix {
 SwapSystem swap_system_of(const Jdm& jdm, Space space) {
   SwapSystem system;
   system.constraint = space == Space::kBalanced ? Constraint::kBalance : Constraint::kNone;
-  for (const VertexClass& members : jdm.classes()) {
-    system.pools.add({system.groups.add({members.size}), true});
-    system.pool_names.add("degree " + std::to_string(members.degree) +
-                          (jdm.color_names().empty() ? "" : ", colour " + jdm.color_names()[members.color]));
+  system.needs_relabelling = jdm.is_directed();
+  std::vector<PoolId> tails(jdm.classes().size());
+  std::vector<PoolId> heads(tails.size());
+  for (u32 index = 0; index < tails.size(); ++index) {
+    const VertexClass& members = jdm.classes()[index];
+    const GroupId group = system.groups.add({members.size});
+    const auto add_pool = [&] {
+      system.pool_names.add(jdm.describe_class(index));
+      return system.pools.add({group, true});
+    };
+    if (members.out_degree > 0) tails[index] = add_pool();
+    if (members.out_degree < members.degree) heads[index] = add_pool();
+    if (!jdm.is_directed()) tails[index] = heads[index];
   }
   system.blocks.reserve(jdm.blocks().size());
-  for (const Block& block : jdm.blocks()) system.blocks.add({PoolId{block.a}, PoolId{block.b}, block.edges});
+  for (const Block& block : jdm.blocks()) system.blocks.add({tails[block.a], heads[block.b], block.edges});
   return system;
 }
 
-std::optional<std::vector<LocalEdge>> realization_in(const Input& input, Space space) {
-  const auto& graph = input.graph();
-  if (!graph) return std::nullopt;
-  std::vector<LocalEdge> edges = Partition::of(input).local_edges(graph->edges());
-  if (space == Space::kBalanced && !is_balanced(input.jdm(), edges)) return std::nullopt;
-  return edges;
+std::vector<LocalEdge> JointDegrees::construction() const { return balanced_local_edges(input_.jdm()); }
+
+bool JointDegrees::admits(std::span<const LocalEdge> realization) const {
+  return space_ == Space::kAll || is_balanced(input_.jdm(), realization);
 }
 
-CompiledNull compile_jdm(const Input& input, Space space, Method method, const Monitor& monitor) {
-  auto start = method == Method::kFactor ? std::nullopt : realization_in(input, space);
-  if (!start && input.graph() && method != Method::kFactor)
-    monitor.warn("the input graph is not balanced, so the chain starts from a constructed balanced realization");
-  return {swap_system_of(input.jdm(), space), start ? std::move(*start) : balanced_local_edges(input.jdm()),
-          Partition::of(input).vertex_of};
+bool JointDegrees::fits(const Graph& graph) const {
+  const Partition own(graph);
+  return own.class_of == Partition::of(input_).class_of && own.jdm_of(graph) == input_.jdm();
+}
+
+std::vector<LocalEdge> JointDegrees::local_edges(const std::vector<Edge>& edges) const {
+  return Partition::of(input_).local_edges(edges);
+}
+
+std::vector<Edge> JointDegrees::global_edges(std::span<const LocalEdge> edges) const {
+  return Partition::of(input_).global_edges(input_.jdm().blocks(), edges);
 }
 
 }  // namespace jdmix

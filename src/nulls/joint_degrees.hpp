@@ -1,20 +1,28 @@
-// The graphs with a given JDM. Each class is a group and a pool, and each entry of the matrix a block.
 #pragma once
 
-#include "jdmix/jdm.hpp"
-#include "jdmix/options.hpp"
-#include "nulls/compiled_null.hpp"
-#include "support/monitor.hpp"
+#include "nulls/null_model.hpp"
 
 namespace jdmix {
 
+/// Each class is a group, and each entry of the matrix a block. A class has one pool, or if the graph is directed
+/// one for its tails and one for its heads.
 SwapSystem swap_system_of(const Jdm& jdm, Space space);
 
-/// The input's graph, unless it has none or that lies outside the space.
-std::optional<std::vector<LocalEdge>> realization_in(const Input& input, Space space);
+/// The graphs with the input's JDM.
+class JointDegrees final : public NullModel {
+ public:
+  JointDegrees(const Input& input, Space space) : NullModel(input), space_(space) {}
 
-/// A chain starts from the input's graph if that lies in the space. Else it starts from the construction, as
-/// `factor` always does.
-CompiledNull compile_jdm(const Input& input, Space space, Method method, const Monitor& monitor);
+  [[nodiscard]] SwapSystem system() const override { return swap_system_of(input_.jdm(), space_); }
+  [[nodiscard]] bool has_one_realization() const override { return input_.jdm().has_one_realization(); }
+  [[nodiscard]] std::vector<LocalEdge> construction() const override;
+  [[nodiscard]] bool admits(std::span<const LocalEdge> realization) const override;
+  [[nodiscard]] bool fits(const Graph& graph) const override;
+  [[nodiscard]] std::vector<LocalEdge> local_edges(const std::vector<Edge>& edges) const override;
+  [[nodiscard]] std::vector<Edge> global_edges(std::span<const LocalEdge> edges) const override;
+
+ private:
+  Space space_;
+};
 
 }  // namespace jdmix

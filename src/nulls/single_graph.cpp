@@ -12,6 +12,7 @@ CompiledNull compile_single_graph(const Graph& graph, u32 first_side) {
   const u32 size = graph.vertex_count();
   if (graph.edges().empty() || first_side >= size)
     fail("the swap chain needs a graph with edges, and vertices on each side");
+  if (graph.is_directed()) fail("the swap chain of a single graph is that of an undirected one");
   CompiledNull null;
   SwapSystem& system = null.system;
   const std::vector<u32> degrees = graph.degrees();

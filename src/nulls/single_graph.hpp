@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nulls/compiled_null.hpp"
+#include "nulls/null_model.hpp"
 
 namespace jdmix {
 

@@ -5,7 +5,6 @@
 
 #include "cpu/routines.hpp"
 #include "moves/chain_kind.hpp"
-#include "nulls/joint_degrees.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/fail.hpp"
 
@@ -69,7 +68,7 @@ void run_backward(const ChainLayout& layout, u32* state, Steps steps, u64 seed, 
 
 void start_from_hub(Job& job, std::vector<LocalEdge> observed, Monitor& monitor) {
   ChainRun& run = job.chain();
-  if (run.layout->schedule.is_empty()) return;
+  if (run.steps == 0 || run.layout->schedule.is_empty()) return;
   shuffle_within_blocks(job.stubs().system, observed, job.seed);
   const AlignedBuffer state(run.layout->state_of(observed));
   run_backward(*run.layout, state.data(), run.steps, job.seed, monitor);
@@ -77,7 +76,7 @@ void start_from_hub(Job& job, std::vector<LocalEdge> observed, Monitor& monitor)
 }
 
 PreparedJob prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor) {
-  auto edges = realization_in(observed, options.space);
+  auto edges = null_model_of(observed, options.space, options.model)->observed();
   if (!edges) fail("a hub is reached from the observed graph, which is not balanced; use `--space all`");
   PreparedJob prepared =
       prepare(observed, options, monitor, {.stepping = Stepping::kInPlace, .looks_at_start = false});

@@ -5,7 +5,7 @@
 namespace jdmix {
 
 /// A job whose chains start from Besag and Clifford's hub. If the observed graph is uniform in the space, then it
-/// and the samples are exchangeable, because the run length depends on the JDM and not on the graph.
+/// and the samples are exchangeable, because the run length depends on the margins and not on the graph.
 PreparedJob prepare_from_hub(const Input& observed, const Options& options, Monitor& monitor);
 
 /// Runs the job's chain backward from a realization, and makes the result its start. It must step in place.

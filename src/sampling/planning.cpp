@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "model/partition.hpp"
-#include "nulls/joint_degrees.hpp"
+#include "sampling/connected.hpp"
 #include "sampling/devices.hpp"
 #include "sampling/run_length.hpp"
 #include "support/fail.hpp"
@@ -87,11 +87,15 @@ void check_memory(const Input& input) {
                  fmt::format("sampling graphs of {} vertices and {} edges", input.vertex_count(), edges));
 }
 
-Plan resolve(const Options& options) {
-  Plan plan{options.space, Method::kSweep, options.tolerance, options.seed ? *options.seed : random_seed(), {}};
+Plan resolve(const Options& options, GraphKind kind) {
+  Plan plan{options.space, Method::kSweep, options.tolerance, options.seed ? *options.seed : random_seed(), {},
+            kind,          options.model,  options.connected};
   const bool has_launches = options.execution.steps_per_launch > 0;
-  const Method fastest = options.space == Space::kBalanced ? Method::kFactor : Method::kSweep;
+  const Method fastest =
+      options.space == Space::kBalanced && !options.connected ? Method::kFactor : Method::kSweep;
   plan.method = options.method.value_or(has_launches ? Method::kSwap : fastest);
+  if (plan.method == Method::kPaper && (kind == GraphKind::kDirected || plan.model != Model::kJdm))
+    fail("the method paper is defined for the JDM of an undirected graph only; use `--method swap` or sweep");
   if (std::isnan(options.tolerance) || options.tolerance < 1e-30 || options.tolerance >= 1) {
     fail("`--tolerance` must be below 1 and at least 1e-30, not {}", options.tolerance);
   }
@@ -103,6 +107,7 @@ Plan resolve(const Options& options) {
   if (plan.method == Method::kFactor) {
     if (options.space == Space::kAll)
       fail("the method factor samples the balanced space only; use `--method sweep`");
+    if (options.connected) fail("the method factor makes no connected samples; use `--method sweep`");
     if (has_launches)
       fail("`--steps-per-launch` is for chains, and factor is none; use `--method swap`, sweep or paper");
     if (options.steps || options.steps_per_edge) {
@@ -116,14 +121,19 @@ Plan resolve(const Options& options) {
 
 std::string describe(const PreparedJob& prepared) {
   const Plan& plan = prepared.plan;
-  return fmt::format("space {}, method {}, seed {}; run length: {} ({})", name(plan.space), name(plan.method),
+  return fmt::format("{}space {}, method {}, seed {}; run length: {} ({})",
+                     null_in_words(plan.kind, plan.model, plan.connected), name(plan.space), name(plan.method),
                      plan.seed, prepared.job.length_in_words(),
                      plan.run_length.automatic ? fmt::format("for tolerance {}", plan.tolerance) : "set by hand");
 }
 
 PreparedJob prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how) {
   const auto vertex_count = static_cast<u32>(null.vertex_of.size());
-  Job job{.run = {}, .statistics = {}, .seed = plan.seed, .vertex_of = std::move(null.vertex_of)};
+  Job job{.run = {},
+          .statistics = {},
+          .seed = plan.seed,
+          .vertex_of = std::move(null.vertex_of),
+          .puts_lower_end_first = plan.kind == GraphKind::kBipartite};
   if (plan.method == Method::kFactor) {
     job.run = factor_run(null, plan, how);
   } else {
@@ -133,18 +143,23 @@ PreparedJob prepare(CompiledNull null, Plan plan, const Options& options, const 
 }
 
 PreparedJob prepare(const Input& input, const Options& options, const Monitor& monitor, const Preparation& how) {
-  const Plan plan = resolve(options);
+  const auto null = null_model_of(input, options.space, options.model);
+  const Plan plan = resolve(options, input.kind());
   check_memory(input);
-  if (input.jdm().has_one_realization())
-    monitor.warn("this JDM has only one realization, so every sample is that graph");
+  if (plan.connected) require_connectable(input);
+  if (null->has_one_realization())
+    monitor.warn(fmt::format("{} only one realization, so every sample is that graph",
+                             plan.model == Model::kJdm ? "this JDM has" : "these degrees have"));
   std::shared_ptr<const StatisticsLayout> statistics;
   if (!options.statistics.empty()) {
     const auto& graph = input.graph();
     statistics = std::make_shared<StatisticsLayout>(
-        Partition::of(input), graph ? graph->edges() : balanced_realization(input.jdm()).edges(),
+        Partition::of(input), plan, graph ? graph->edges() : null->global_edges(null->construction()),
         options.statistics);
   }
-  PreparedJob prepared = prepare(compile_jdm(input, plan.space, plan.method, monitor), plan, options, how);
+  CompiledNull compiled = null->compile(plan.method, monitor);
+  PreparedJob prepared = plan.connected ? prepare_connected(std::move(compiled), plan, options, how, monitor)
+                                        : prepare(std::move(compiled), plan, options, how);
   prepared.job.statistics = std::move(statistics);
   prepared.vertex_count = input.vertex_count();
   return prepared;

@@ -5,7 +5,7 @@
 
 #include "jdmix/sampler.hpp"
 #include "jobs/job.hpp"
-#include "nulls/compiled_null.hpp"
+#include "nulls/null_model.hpp"
 #include "sampling/sample_range.hpp"
 #include "support/monitor.hpp"
 
@@ -28,7 +28,7 @@ struct SamplerFactory {
 void check_memory(const Input& input);
 
 /// Checks the options, and settles all of a plan but its run length.
-Plan resolve(const Options& options);
+Plan resolve(const Options& options, GraphKind kind = GraphKind::kUndirected);
 
 /// The plan in one line, for the user.
 std::string describe(const PreparedJob& prepared);
@@ -38,14 +38,15 @@ struct Preparation {
   Tuning tuning{};
   /// A caller that will make a few steps at a time asks for `Stepping::kInPlace`.
   Stepping stepping = Stepping::kOpenPoolsOnly;
-  /// If false, the run length depends on the JDM alone.
+  /// If false, the chain depends on the margins alone, and no sample of it is rejected.
   bool looks_at_start = true;
 };
 
 PreparedJob prepare(const Input& input, const Options& options, const Monitor& monitor = Monitor(),
                     const Preparation& how = {});
 
-/// The same for any null model, without statistics. `plan` is what `resolve` made of the options.
+/// The same for any null model, without statistics, and whether its samples are connected or not. `plan` is what
+/// `resolve` made of the options.
 PreparedJob prepare(CompiledNull null, Plan plan, const Options& options, const Preparation& how);
 
 }  // namespace jdmix

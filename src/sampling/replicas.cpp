@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "model/partition.hpp"
 #include "nulls/single_graph.hpp"
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
@@ -27,6 +26,7 @@ PreparedJob prepare_single_graph(const Graph& graph, u32 first_side, Options opt
   options.method = options.method.value_or(Method::kSwap);
   if (options.method != Method::kSwap && options.method != Method::kSweep)
     fail("a single graph takes the method swap or sweep");
+  if (options.connected) fail("the chain of a single graph does not keep it connected");
   return prepare(compile_single_graph(graph, first_side), resolve(options), options, open_ended());
 }
 
@@ -78,16 +78,16 @@ Replicas Replicas::of_single_graph(const Graph& graph, u32 first_side, const Opt
 
 Replicas::Replicas(const std::vector<Graph>& starts, const Options& options, u32 copies, const Observer& observer)
     : Replicas(Input(first_of(starts)), options, checked_count(u64{copies} * starts.size()), observer) {
-  const Partition partition(starts.front());
-  const Jdm jdm = partition.jdm_of(starts.front());
+  const Input first(starts.front());
+  const auto null = null_model_of(first, options.space, options.model);
   const ChainLayout& layout = *state_->prepared.job.chain().layout;
   for (u32 index = 0; index < starts.size(); ++index) {
-    if (const Partition own(starts[index]);
-        own.class_of != partition.class_of || own.jdm_of(starts[index]) != jdm) {
+    if (!null->fits(starts[index]))
       fail("start {} differs from start 0 in its JDM or in the class of a vertex", index);
-    }
-    const std::vector<LocalEdge> edges = partition.local_edges(starts[index].edges());
-    if (options.space == Space::kBalanced && !is_balanced(jdm, edges)) fail("start {} is not balanced", index);
+    const std::vector<LocalEdge> edges = null->local_edges(starts[index].edges());
+    if (!null->admits(edges)) fail("start {} is not balanced", index);
+    if (options.connected && count_components(starts[index].vertex_count(), starts[index].edges()) > 1)
+      fail("start {} is not connected", index);
     state_->resident.load(index * copies, copies, layout.state_of(edges));
   }
 }

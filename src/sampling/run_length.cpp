@@ -50,6 +50,13 @@ std::string_view fastest_method(Space space) { return space == Space::kAll ? "sw
 void require_affordable(const SwapSystem& system, const Plan& plan, double proposals, PoolId slowest) {
   const double limit = affordable_work(system.edge_count());
   if (proposals <= limit) return;
+  if (system.constraint == Constraint::kComponents) {
+    fail(
+        "few of these graphs are connected, and swaps mix those too slowly: each sample would need {:.2g} "
+        "proposals, "
+        "and the limit for an automatic run length is {:.2g}. Leave out `--connected`, or set `--steps`",
+        proposals, limit);
+  }
   fail(
       "under the method {}, the {} vertices of {} mix too slowly: each sample would need {:.2g} proposals, and "
       "the limit for an automatic run length is {:.2g}. Use `--method {}`, or set `--steps`",
@@ -93,7 +100,7 @@ std::optional<std::string> shortfall_of(const SwapSystem& system, const Plan& pl
   const EvenRun run = even_run(system, plan);
   const auto steps = static_cast<double>(plan.run_length.steps);
   if (steps >= run.steps) return std::nullopt;
-  return fmt::format("the class of {} needs {:.0f} steps by its margins, and the run has {:.3g}% of them",
+  return fmt::format("the vertices of {} need {:.0f} steps by their margins, and the run has {:.3g}% of them",
                      system.pool_names[run.slowest], run.steps, 100 * steps / run.steps);
 }
 

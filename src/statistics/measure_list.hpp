@@ -29,6 +29,7 @@ struct MeasureList {
     const GraphTables& shared = tables.graph;
     const SampleGraph graph{
         {shared.first_neighbor, scratch + 3 * vertices, scratch + 2 * vertices, scratch, shared.vertex_count},
+        shared.is_directed ? reinterpret_cast<u8*>(scratch + 3 * vertices + stubs.stub_count) : nullptr,
         shared.class_of,
         shared.input_neighbors,
         shared.class_count,
@@ -36,7 +37,10 @@ struct MeasureList {
     graph.clear(team);
     share_out(team, 0, stubs.stub_count / 2, [&](u32 edge) {
       const StubTables::Ends ends = stubs.place_of(edge).ranks_in(owner);
-      graph.add(ends.u, ends.v);
+      const Adjacency::Places places = graph.add(ends.u, ends.v);
+      if (graph.arcs == nullptr) return;
+      graph.arcs[places.at_u] = 1;
+      graph.arcs[places.at_v] = 0;
     });
     share_out(team, 0, tables.tally_count, [&](u32 tally) { tallies[tally] = 0; });
     u32 index = 0;

@@ -24,6 +24,10 @@ constexpr auto kSettings = std::to_array<Spelling>({
     {"-n", "n", "samples"},
     {"--first", "first", "samples.first"},
     {"--space", "space", "Options::space", Value::kText},
+    {"--model", "model", "Options::model", Value::kText},
+    {"--connected", "connected=True", "Options::connected"},
+    {"--kind", "kind", "ReadOptions::kind", Value::kText},
+    {"--hub", "hub=True", "CompareOptions::hub"},
     {"--method", "method", "Options::method", Value::kText},
     {"--tolerance", "tolerance", "Options::tolerance"},
     {"--steps", "steps", "Options::steps"},
@@ -89,15 +93,18 @@ std::string spelled(std::string_view words) {
 
 void word_messages_for(FrontEnd front_end) { current_front_end = front_end; }
 
-std::string format_worded(fmt::string_view message, fmt::format_args arguments) {
-  std::string pattern;
-  std::string_view rest(message.data(), message.size());
-  for (bool is_option = false; !rest.empty(); is_option = !is_option) {
-    const std::string_view part = rest.substr(0, rest.find('`'));
-    pattern += is_option ? spelled(part) : std::string(part);
-    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+std::string with_options_spelled(std::string_view message) {
+  std::string text;
+  for (bool is_option = false; !message.empty(); is_option = !is_option) {
+    const std::string_view part = message.substr(0, message.find('`'));
+    text += is_option ? spelled(part) : std::string(part);
+    message.remove_prefix(std::min(part.size() + 1, message.size()));
   }
-  return fmt::vformat(pattern, arguments);
+  return text;
+}
+
+std::string format_worded(fmt::string_view message, fmt::format_args arguments) {
+  return fmt::vformat(with_options_spelled({message.data(), message.size()}), arguments);
 }
 
 }  // namespace jdmix

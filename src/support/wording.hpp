@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace jdmix {
 
@@ -12,6 +13,9 @@ enum class FrontEnd : std::uint8_t { kLibrary, kCommand, kPython };
 
 /// The command and the Python module each link their own copy of the library, and call this before all else.
 void word_messages_for(FrontEnd front_end);
+
+/// Respells the options in a message that `worded` did not make. It must hold none of a user's text.
+std::string with_options_spelled(std::string_view message);
 
 std::string format_worded(fmt::string_view message, fmt::format_args arguments);
 

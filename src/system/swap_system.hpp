@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "system/constraint.hpp"
 #include "system/indices.hpp"
 
 namespace jdmix {
@@ -11,22 +12,28 @@ namespace jdmix {
 /// Vertices that are numbered together, from 0.
 struct Group {
   u32 size;
+  /// The sizes of the runs of members that the model cannot tell apart. Empty if all are alike.
+  std::vector<u32> alike = {};
+
+  [[nodiscard]] std::vector<u32> alike_runs() const { return alike.empty() ? std::vector{size} : alike; }
 };
 
 /// Stubs whose owners may be exchanged. The owners are the members of one group.
 struct Pool {
   GroupId group;
-  bool is_even;  ///< No member owns two stubs more than another.
+  bool is_even;                   ///< No member owns two stubs more than another.
+  std::vector<u32> degrees = {};  ///< The stubs of each member, where the model gives each its own number.
 };
 
-/// The pairs of vertices that can hold one edge each. Within one pool they are unordered, and loops are left out.
+/// The pairs of vertices that can hold one edge each. Within one pool they are unordered.
 struct EdgeSet {
   u32 rows;
   u32 columns;
   bool is_symmetric;
+  bool excludes_loops;
 
   [[nodiscard]] u64 cells() const { return u64{rows} * columns; }
-  [[nodiscard]] u64 pairs() const { return is_symmetric ? (cells() - rows) / 2 : cells(); }
+  [[nodiscard]] u64 pairs() const { return (cells() - (excludes_loops ? rows : 0)) / (is_symmetric ? 2 : 1); }
 };
 
 /// The edges between two pools, or within one. A swap never moves an edge out of its block.
@@ -40,23 +47,26 @@ struct PoolBlock {
   [[nodiscard]] u32 stubs() const { return diagonal() ? 2 * edges : edges; }
 };
 
-/// What may refuse a swap that keeps the graph simple.
-enum class Constraint : u8 {
-  kNone,
-  kBalance,  ///< No member of a pool may have two stubs more in a block than another.
-};
-
 struct SwapSystem {
   IdVector<GroupId, Group> groups;
   IdVector<PoolId, Pool> pools;
   IdVector<BlockId, PoolBlock> blocks;
   Constraint constraint = Constraint::kNone;
+  u32 least_component = 1;
+  bool needs_relabelling = false;            ///< Swaps alone do not reach every realization.
   IdVector<PoolId, std::string> pool_names;  ///< For messages, such as "degree 3".
 
   [[nodiscard]] u32 size_of(PoolId pool) const { return groups[pools[pool].group].size; }
   [[nodiscard]] EdgeSet edge_set(const PoolBlock& block) const {
-    return {size_of(block.a), size_of(block.b), block.diagonal()};
+    return {size_of(block.a), size_of(block.b), block.diagonal(), pools[block.a].group == pools[block.b].group};
   }
+  /// Its two pools differ, but have the same members. Stores hold each of its loops as an edge that never moves,
+  /// so that a swap to one is refused as a repeat.
+  [[nodiscard]] bool holds_loops(const PoolBlock& block) const {
+    return !block.diagonal() && edge_set(block).excludes_loops;
+  }
+  /// Then it has one block, and its pools list their degrees.
+  [[nodiscard]] bool has_own_degrees() const { return !pools.empty() && !pools.front().degrees.empty(); }
   /// Then none of its edges can move.
   [[nodiscard]] bool is_complete(const PoolBlock& block) const { return block.edges == edge_set(block).pairs(); }
 

@@ -49,7 +49,8 @@ TEST(Starts, DifferInTheirTriangles) {
   Monitor monitor;
   for (const Space space : {Space::kAll, Space::kBalanced}) {
     std::map<std::string, u64> triangles;
-    for (const Start& start : different_starts(input, space, 93, 2, monitor)) {
+    for (const Start& start :
+         different_starts(input, prepare(input, options_for(space, Method::kSwap, 93)), monitor)) {
       const Edges edges = partition.global_edges(input.jdm().blocks(), start.local_edges);
       EXPECT_TRUE(realizes(karate(), edges, space)) << start.name;
       triangles[start.name] = count_triangles(34, edges);
@@ -97,7 +98,7 @@ TEST(Verdict, FailsAShortRunAndNamesALengthThatPasses) {
 TEST(Verdict, FailsRareVerticesAfterNineSweeps) {
   const Diagnosis diagnosis = after_sweeps(Input(rare_rows_jdm(100)), 9, 768);
   EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("spectrum_products (degree 2)")));
-  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the class of degree 2 needs")));
+  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the vertices of degree 2 need")));
 }
 
 // The margins fail these runs too, but the measurements must do so by themselves.
@@ -127,7 +128,7 @@ TEST(Verdict, FailsTwinHubsAfterThreeSweeps) {
   EXPECT_FALSE(after_sweeps(Input(twin_hubs_graph(false)), 3, 32).converged);
   const Diagnosis diagnosis = after_sweeps(Input(twin_hubs_graph(true)), 3, 32);
   EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("spectrum_overlap (degree 1000)")));
-  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the class of degree 2 needs")));
+  EXPECT_THAT(diagnosis.failures, Contains(HasSubstr("the vertices of degree 2 need")));
 }
 
 }  // namespace

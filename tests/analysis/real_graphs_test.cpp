@@ -1,5 +1,5 @@
-// These need published graphs: JDMIX_GRAPHS names a folder with clean/NAME.edges.gz, and as-found/ for the files
-// as their publishers give them.
+// These need published graphs: JDMIX_GRAPHS names a folder with NAME.edges.gz in clean/, directed/ and bipartite/,
+// and as-found/ for the files as their publishers give them.
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -7,7 +7,7 @@
 #include "jdmix/compare.hpp"
 #include "jdmix/diagnose.hpp"
 #include "jdmix/files.hpp"
-#include "support/reference.hpp"
+#include "support/models.hpp"
 #include "support/scratch.hpp"
 
 namespace jdmix::test {
@@ -66,7 +66,7 @@ TEST_F(RealGraphs, GiveValidSamplesFromSmallReplicas) {
     for (const Way way : {kAllWays[0], kAllWays[4]}) {
       const Sampler sampler(input, options_for(way.space, way.method, 101));
       EXPECT_LE(sampler.replica_bytes(), 48 * input.jdm().edge_count()) << name << ", " << describe(way);
-      const SampleChecker checker(input.jdm(), input.degrees(), input.vertices(), way.space);
+      const SampleChecker checker(input.jdm(), VertexFacts::of(input), {.space = way.space, .run_length = {}});
       SampleChecker::Scratch scratch;
       sampler.run({{0, 2}}, {}, [&](const Batch& batch) { EXPECT_EQ(checker.fault_in(batch, 0, scratch), ""); });
     }
@@ -93,6 +93,46 @@ TEST_F(RealGraphs, HaveTheReferenceMeansOfTriangles) {
     std::cout << known.name << ", " << describe(known.way) << ": " << test.mean.value_or(0) << " +- " << error
               << "\n";
     EXPECT_NEAR(test.mean.value_or(0), known.mean, 4 * std::hypot(error, known.error));
+  }
+}
+
+// The references are from long runs of igraph's rewire, and for the directed JDM of a plain swap chain.
+TEST_F(RealGraphs, HaveTheReferenceMeansUnderTheOtherModels) {
+  struct Reference {
+    std::string file;
+    Null null;
+    std::string statistic, column;
+    double mean, error;
+    double scale = 1;
+  };
+  constexpr Null kDegrees{GraphKind::kUndirected, Model::kDegrees};
+  constexpr Null kArcs{GraphKind::kDirected, Model::kDegrees};
+  constexpr Null kDirectedJdm{GraphKind::kDirected, Model::kJdm};
+  constexpr Null kMargins{GraphKind::kBipartite, Model::kDegrees};
+  constexpr double kPairsOfWorm = 2345 / 2.0;
+  for (const Reference& known :
+       {Reference{"clean/karate", kDegrees, "triangles", "triangles", 39.309, 0.032},
+        {"clean/football", kDegrees, "triangles", "triangles", 157.53, 0.18},
+        {"clean/polblogs", kDegrees, "triangles", "triangles", 66'779, 53},
+        {"directed/ecoli", kArcs, "triads", "triads_030T", 7.568, 0.047},
+        {"directed/ecoli", kDirectedJdm, "triads", "triads_030T", 16.148, 0.070},
+        {"directed/celegans-neural", kArcs, "triads", "triads_030T", 1842.1, 2.2},
+        {"directed/celegans-neural", kArcs, "reciprocity", "reciprocity", 55.22, 0.19, kPairsOfWorm},
+        {"directed/celegans-neural", kDirectedJdm, "triads", "triads_030T", 1649.7, 1.1},
+        {"directed/celegans-neural", kDirectedJdm, "reciprocity", "reciprocity", 150.82, 0.12, kPairsOfWorm},
+        {"bipartite/mite", kMargins, "four_cycles", "four_cycles", 90'928, 11},
+        {"bipartite/sipoo", kMargins, "four_cycles", "four_cycles", 2093.5, 0.8}}) {
+    ReadOptions reading;
+    reading.kind = known.null.kind;
+    const Input input = read_input(folder_ / (known.file + ".edges.gz"), reading);
+    const u64 samples = std::min<u64>(10'000'000 / input.jdm().edge_count(), 10'000);
+    const auto tests = measure(input, options_for(known.null, 106), {known.statistic}, samples);
+    const NullTest& test = *std::ranges::find(tests, known.column, &NullTest::name);
+    const double mean = known.scale * test.mean.value_or(0);
+    const double error = known.scale * test.sd.value_or(0) / std::sqrt(samples);
+    std::cout << known.file << ", " << describe(known.null) << ", " << known.column << ": " << mean << " +- "
+              << error << "\n";
+    EXPECT_NEAR(mean, known.mean, 4 * std::hypot(error, known.error));
   }
 }
 

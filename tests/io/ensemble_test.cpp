@@ -3,7 +3,7 @@
 #include "analysis/sample_checker.hpp"
 #include "io/ensemble/disk.hpp"
 #include "jdmix/files.hpp"
-#include "support/reference.hpp"
+#include "support/models.hpp"
 #include "support/scratch.hpp"
 
 namespace jdmix::test {
@@ -169,11 +169,33 @@ TEST_F(Folders, VerifyNamesTheFileAndTheSample) {
   EXPECT_THAT(faults("out"), ElementsAre(HasSubstr("not part of this ensemble")));
 }
 
+TEST(SampleChecker, SeesWhatTheOtherModelsKeep) {
+  const auto fault = [](const Graph& graph, Null null, const Edges& edges) {
+    const Input input(graph);
+    const Plan plan{.run_length = {}, .kind = null.kind, .model = null.model, .connected = null.connected};
+    SampleChecker::Scratch scratch;
+    return SampleChecker(input.jdm(), VertexFacts::of(input), plan)
+        .fault_in({{0, 1}, edges.size(), 4, std::as_bytes(std::span(edges)), {}, {}}, 0, scratch);
+  };
+  constexpr Null kArcs{GraphKind::kDirected, Model::kDegrees};
+  const Graph path = graph_of_kind(kArcs.kind, 4, {{0, 1}, {1, 2}, {2, 3}});
+  const Edges split{{0, 3}, {1, 2}, {2, 1}};
+  EXPECT_EQ(fault(path, kArcs, split), "");
+  EXPECT_EQ(fault(path, {kArcs.kind, Model::kJdm}, split), "it has another JDM");
+  EXPECT_EQ(fault(path, {kArcs.kind, Model::kDegrees, true}, split), "it is not connected");
+  EXPECT_THAT(fault(path, kArcs, {{1, 0}, {1, 2}, {2, 3}}), HasSubstr("too many edges"));
+  EXPECT_THAT(fault(path, kArcs, {{0, 2}, {1, 1}, {2, 3}}), HasSubstr("loop"));
+  constexpr Null kMargins{GraphKind::kBipartite, Model::kDegrees};
+  const Graph pairs = graph_of_kind(kMargins.kind, 4, {{0, 2}, {1, 3}});
+  EXPECT_EQ(fault(pairs, kMargins, {{0, 3}, {1, 2}}), "");
+  EXPECT_THAT(fault(pairs, kMargins, {{0, 1}, {2, 3}}), HasSubstr("left to right"));
+}
+
 TEST(SampleChecker, SeesEachKindOfFault) {
   const Graph cycles(7, {{0, 2}, {2, 3}, {1, 3}, {4, 5}, {5, 6}, {4, 6}});
   const auto fault_in = [&](const Edges& edges, Space space = Space::kAll) {
     SampleChecker::Scratch scratch;
-    return SampleChecker(Jdm(cycles), cycles.degrees(), {}, space)
+    return SampleChecker(Jdm(cycles), {{}, cycles.degrees()}, {.space = space, .run_length = {}})
         .fault_in({{0, 1}, 6, 4, std::as_bytes(std::span(edges)), {}, {}}, 0, scratch);
   };
   const Edges short_path{{0, 2}, {1, 2}, {3, 4}, {4, 5}, {5, 6}, {3, 6}};
@@ -239,7 +261,7 @@ TEST_F(Folders, OfFormatVersion1Open) {
   fs::copy(stored, folder_ / "newer");
   std::string manifest = read_file(stored / "manifest.json");
   write("newer/manifest.json",
-        manifest.replace(manifest.find("\"format_version\": 1"), 19, "\"format_version\": 2"));
+        manifest.replace(manifest.find("\"format_version\": 1"), 19, "\"format_version\": 3"));
   EXPECT_THAT(error_of([&] { faults("newer"); }), HasSubstr("use a newer jdmix"));
 }
 

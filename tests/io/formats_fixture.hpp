@@ -9,6 +9,7 @@
 #include "jdmix/files.hpp"
 #include "support/reference.hpp"
 #include "support/scratch.hpp"
+#include "support/wording.hpp"
 
 namespace jdmix::test {
 
@@ -36,6 +37,9 @@ inline std::string outline(const Graph& graph) {
 
 class Formats : public WithScratch {
  protected:
+  Formats() { word_messages_for(FrontEnd::kCommand); }
+  ~Formats() override { word_messages_for(FrontEnd::kLibrary); }
+
   Input read(const std::string& text, const std::string& name = "graph.txt") {
     return read_input(write(name, text), options_);
   }

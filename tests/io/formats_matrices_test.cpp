@@ -22,7 +22,7 @@ TEST_F(Formats, AdjacencyMatricesAreReadWithOrWithoutNames) {
   EXPECT_EQ(graph(",Al.Cox,Di.Fox\nAl Cox,0,1\nDi Fox,1,0\n"), "Al Cox-Di Fox");
   EXPECT_THAT(reading_notes(read("0 1 1\n1 0 0\n1 0 0\n")),
               ElementsAre("read as an adjacency matrix of 3 rows and 3 columns, with no names"));
-  EXPECT_THAT(read("0 1 1\n1 0 0\n0 1 0\n").ignored, ElementsAre("edge directions"));
+  EXPECT_EQ(read("0 1 1\n1 0 0\n0 1 0\n").kind(), GraphKind::kDirected);
 }
 
 TEST_F(Formats, IncidenceMatricesHaveTwoSides) {

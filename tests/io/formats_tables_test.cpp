@@ -59,7 +59,7 @@ TEST_F(Formats, TheReadingAndWhatIsDroppedAreTold) {
   EXPECT_EQ(messy.jdm(), jdm_of({{1, 2, 2}, {2, 2, 1}}));
   EXPECT_THAT(reading_notes(messy),
               ElementsAre("read as an edge list, split at each blank: columns 1 and 2, with no header",
-                          "dropped 1 loop", "dropped 1 repeated edge"));
+                          HasSubstr("both ways"), "dropped 1 loop", "dropped 1 repeated edge"));
   EXPECT_THAT(read("id,u,v\n7,1,2\n").reading, HasSubstr("comma: columns 2 and 3, with the header 'u' and 'v'"));
   const std::string weighted = "ann bob 2.5\nbob cy 1\ncy dee 4\n";
   EXPECT_EQ(graph(weighted), "ann-bob bob-cy cy-dee");
@@ -117,7 +117,8 @@ TEST_F(Formats, UncertainColumnsAreAskedFor) {
   expect_question("1 pp 2\n1 pp 3\n", "not certain", "--columns", {.columns = {"1", "3"}}, "1-2 1-3");
   expect_question("from to\nx ann bob\ny bob cy\n", "not certain", "--columns 2,3", last_two, "ann-bob bob-cy");
   EXPECT_THAT(refusal("from,to\nDoe, J,Roe, A\nDoe, J,Poe, E\n"), HasSubstr("not certain"));
-  expect_question("site_id,bird_id\n1,1\n1,2\n2,2\n", "% bip", "--columns 1,2", {.columns = {"1", "2"}}, "1-2");
+  expect_question("site_id,bird_id\n1,1\n1,2\n2,2\n", "--kind bipartite", "--columns 1,2", {.columns = {"1", "2"}},
+                  "1-2");
   EXPECT_EQ(graph("% bip\nsite_id,bird_id\n1,1\n1,2\n"), "left 1-right 1 left 1-right 2");
   EXPECT_THAT(graph_with({.columns = {"from", "too"}}, "from,to\n1,2\n"), HasSubstr("no single column"));
   EXPECT_THAT(graph_with({.columns = {"0", "1"}}, "1,2\n"), HasSubstr("numbered from 1"));

@@ -56,7 +56,7 @@ TEST_F(Formats, Graphml) {
       R"(<edge source="n0" target="n1"/>)";
   EXPECT_EQ(graph(opening + body + "</graph></graphml>"), "a<-b");
   EXPECT_THAT(reading_notes(read(opening + body + "</graph></graphml>")),
-              ElementsAre("read as GraphML", "ignored edge directions"));
+              ElementsAre("read as GraphML", HasSubstr("is directed")));
   EXPECT_THAT(refusal(opening + body), HasSubstr("not whole XML"));
   EXPECT_THAT(refusal(R"(<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "aa">]><graphml/>)"),
               HasSubstr("entities are not read"));
@@ -72,7 +72,7 @@ TEST_F(Formats, Gexf) {
       R"(<node id="0" label="a&amp;"/><node id="1" label="b"><nodes><node id="2" label="c"/></nodes></node>)"
       R"(</nodes><edges><edge source="0" target="1" weight="2"/></edges>)";
   EXPECT_EQ(graph(opening + body + "</graph></gexf>"), "a&-b +c");
-  EXPECT_THAT(read(opening + body + "</graph></gexf>").ignored, Contains("edge directions"));
+  EXPECT_EQ(read(opening + body + "</graph></gexf>").kind(), GraphKind::kDirected);
   EXPECT_THAT(refusal(opening + body), HasSubstr("not whole XML"));
   EXPECT_THAT(refusal(R"(<gexf><graph><edge source="0" target="1"/></graph></gexf>)"),
               HasSubstr("no node has that id"));

@@ -8,6 +8,7 @@
 #include "sampling/planning.hpp"
 #include "sampling/resident.hpp"
 #include "support/emulated_gpu.hpp"
+#include "support/models.hpp"
 #include "support/planted.hpp"
 #include "support/scratch.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 struct Output {
   std::vector<std::byte> edges;
-  std::vector<double> statistics;
+  std::vector<std::byte> statistics;  ///< As bytes, since an undefined value is not equal to itself.
   std::vector<Counters> counters;
 
   friend bool operator==(const Output&, const Output&) = default;
@@ -34,7 +35,7 @@ Output output_of(const Job& job, const Devices& devices, const Order& order) {
   Monitor monitor;
   const auto keep = [&](const Batch& batch) {
     output.edges.insert(output.edges.end(), batch.edges.begin(), batch.edges.end());
-    output.statistics.insert(output.statistics.end(), batch.statistics.begin(), batch.statistics.end());
+    std::ranges::copy(std::as_bytes(batch.statistics), std::back_inserter(output.statistics));
     output.counters.insert(output.counters.end(), batch.counters.begin(), batch.counters.end());
   };
   drive(job, devices, order, keep, monitor);
@@ -142,6 +143,40 @@ TEST_P(Gpu, GivesTheBytesOfTheCpuAtTheAutomaticLength) {
       for (const Routines& routines : available_routines())
         ASSERT_TRUE(output_of(job, devices_of(make_cpu_device(job, 2, routines)), {{{27, 2}}, 2}) == expected);
     }
+  }
+}
+
+TEST_P(Gpu, GivesTheBytesOfTheCpuUnderEveryNullModel) {
+  const auto check = [&](const Graph& graph, Null null, const Tuning& tuning, Method method) {
+    Options options = options_for(null, 65);
+    options.method = method;
+    options.tolerance = 0.9;
+    options.statistics = statistic_names(null.kind, null.model);
+    const Job job = prepare(Input(graph), options, Monitor(), {.tuning = tuning}).job;
+    ASSERT_TRUE(output_of(job, devices_of(gpu(job)), {{{3, 4}}, 2}) == plain_output(job, {3, 4}))
+        << describe(null);
+  };
+  std::mt19937_64 random(65);
+  for (const Null null : kOtherNulls) {
+    const Graph graph = random_graph(null.kind, 40, null.kind == GraphKind::kDirected ? 0.04 : 0.1, random);
+    for (const Tuning& tuning : {Tuning{}, kLargeGraphTunings[0]}) {
+      for (const Method method : {Method::kSweep, Method::kSwap}) check(graph, null, tuning, method);
+    }
+    check(random_graph(null.kind, 12, 0.85, random), null, {.trade_below = 8}, Method::kSweep);
+  }
+  Edges ring;
+  Edges tree;
+  for (Vertex vertex = 0; vertex < 60; ++vertex) {
+    ring.push_back({vertex % 12, (vertex + 1) % 12});
+    tree.push_back({vertex / 2, vertex + 1});
+  }
+  check(graph_of_kind(GraphKind::kDirected, 12, ring), {GraphKind::kDirected, Model::kJdm, true}, {},
+        Method::kSweep);
+  check(graph_of_kind(GraphKind::kDirected, 100, tree), {GraphKind::kDirected, Model::kDegrees},
+        {.trade_below = 8}, Method::kSweep);
+  for (const Model model : {Model::kJdm, Model::kDegrees}) {
+    check(Graph(12, ring), {GraphKind::kUndirected, model, true}, {}, Method::kSweep);
+    check(Graph(61, tree), {GraphKind::kUndirected, model, true}, {}, Method::kSweep);
   }
 }
 

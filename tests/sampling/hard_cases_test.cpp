@@ -147,7 +147,7 @@ TEST(SlowCases, ARunThatCannotBeAffordedIsRefused) {
   for (const Way way : kAllWays) {
     if (way.method == Method::kFactor || (way.space == Space::kAll && way.method == Method::kSweep)) continue;
     EXPECT_THAT(error_of([&] { Sampler(input, options_for(way.space, way.method, 34)); }),
-                testing::AllOf(HasSubstr("vertices of degree 2 mix too slowly"),
+                testing::AllOf(testing::ContainsRegex("vertices of degree [12] mix too slowly"),
                                HasSubstr(way.space == Space::kAll ? "method = sweep" : "method = factor")));
   }
   EXPECT_THAT(error_of([&] {

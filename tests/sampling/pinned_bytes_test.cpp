@@ -4,6 +4,7 @@
 
 #include "io/ensemble/disk.hpp"
 #include "jdmix/compare.hpp"
+#include "support/models.hpp"
 #include "support/planted.hpp"
 #include "support/scratch.hpp"
 
@@ -68,6 +69,35 @@ Checksums checksums_of_this_build() {
 TEST(PinnedBytes, AreThoseOfThisVersion) {
   EXPECT_EQ(version(), kPinnedVersion);
   EXPECT_EQ(checksums_of_this_build(), pinned_checksums());
+}
+
+TEST(PinnedBytes, AreThoseOfThisVersionUnderTheOtherModels) {
+  Checksums checksums;
+  const auto add = [&](const Graph& graph, Null null) {
+    std::string& checksum = checksums[describe(null)];
+    Sampler(Input(graph), options_for(null, 72)).run({{31, 1}}, {}, [&](const Batch& batch) {
+      checksum = checksum_of(checksum + std::string(as_text(batch.edges)));
+    });
+  };
+  for (const Null null : kOtherNulls) {
+    for (u64 number = 0; number < 6; ++number) {
+      std::mt19937_64 random(number);
+      add(random_graph(null.kind, 20 + 30 * static_cast<u32>(number),
+                       0.9 / static_cast<double>(1 + number * number), random),
+          null);
+    }
+  }
+  for (const Model model : {Model::kJdm, Model::kDegrees}) {
+    for (u64 number = 0; number < 6; ++number)
+      add(barely_connected_graph(GraphKind::kUndirected, number).graph, {GraphKind::kUndirected, model, true});
+  }
+  EXPECT_EQ(checksums, (Checksums{{"bipartite_degrees", "30423b631f2559b4"},
+                                  {"bipartite_jdm", "4d318aeba99272d0"},
+                                  {"connected_undirected_degrees", "82013aa35541dd98"},
+                                  {"connected_undirected_jdm", "443d674936700c48"},
+                                  {"directed_degrees", "cb95ddb69e809d79"},
+                                  {"directed_jdm", "2fad8c98972911ed"},
+                                  {"undirected_degrees", "30dcf951ac005330"}}));
 }
 
 }  // namespace

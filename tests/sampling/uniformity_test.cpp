@@ -76,7 +76,7 @@ TEST(Uniformity, HoldsForTradesWithInnerEdgesAndBesideSweeps) {
     dense_diagonals += bit(shape.has_dense_diagonal);
     sparse_stubs += bit(shape.sparse_stubs > 0);
     also_swept +=
-        bit(std::ranges::any_of(std::span(chain->tables(OnHost()).schedule.traded_blocks + shape.first_block,
+        bit(std::ranges::any_of(std::span(chain->tables(OnHost()).schedule.trades.blocks + shape.first_block,
                                           shape.end_block - shape.first_block),
                                 &TradedBlock::is_swept));
     EXPECT_GT(p_of_uniform(jdm, {Space::kAll, Method::kSweep}, {.trade_below = 0.45}), kLeastP);
@@ -122,7 +122,7 @@ TEST(Uniformity, FailsForASamplerThatCountsOnlyAcceptedSwaps) {
   const std::vector<u32> start = layout.state_of(balanced_local_edges(jdm));
   const AlignedBuffer<u32> state(start.size());
   const ChainTables tables = layout.tables(OnHost());
-  const auto rule = ChainKind<u16, false, SwapProposals>::rule_for(tables, state.data());
+  const auto rule = ChainKind<u16, Unconstrained, SwapProposals>::rule_for(tables, state.data());
   std::mt19937_64 random(14);
   const auto any_stub = [&] { return static_cast<u32>(random() % tables.stubs.stub_count); };
   const auto p_when = [&](bool counts_refusals) {

@@ -177,12 +177,12 @@ std::optional<double> distance_after(const ChainLayout& layout, const std::vecto
       schedule.push_back({{kernels.sweep_step(SweepProposals(tables, step).stub_of(tables, step))}});
     if (leg.trades.count == 0) continue;
     const PoolId pool =
-        stubs.pool_of(stubs.side_of[tables.schedule.traded_blocks[leg.trades.shape.first_block].own_stubs]);
+        stubs.pool_of(stubs.side_of[tables.schedule.trades.blocks[leg.trades.shape.first_block].own_stubs]);
     schedule.insert(schedule.end(), leg.trades.count, round_of_trades(kernels, pool, leg.trades.shape.size));
   }
   for (const RelabelledPool& pool :
        std::span(tables.schedule.relabelling.pools, tables.schedule.relabelling.pool_count)) {
-    for (u32 member = 1; member < pool.size; ++member)
+    for (u32 member = 1; member < stubs.system.size_of(stubs.pool_of(stubs.side_of[pool.first_stub])); ++member)
       schedule.push_back({{kernels.relabelling_step(pool, member)}});
   }
 

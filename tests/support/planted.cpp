@@ -183,6 +183,49 @@ void draft_small_and_dense(Draft& draft) {
   }
 }
 
+/// A threshold graph with a few flaws, around a small part that is free.
+void draft_threshold(Draft& draft) {
+  Vertices all = draft.add(draft.between(0, 8), "");
+  for (usize at = 0; at < all.size(); at += 2) draft.join(all[at], all[(at + 1) % all.size()]);
+  for (u32 steps = draft.of_any_scale(3, 40), widest = draft.of_any_scale(1, 20); steps > 0; --steps) {
+    const Vertices next = draft.add(draft.between(1, widest), "");
+    all.insert(all.end(), next.begin(), next.end());
+    if (steps % 2 == 1) draft.join_all(next, all);
+  }
+  const auto any = [&] { return all[draft.between(0, static_cast<u32>(all.size()) - 1)]; };
+  for (u32 flaws = draft.between(1, 4); flaws > 0; --flaws) {
+    const Edge pair{any(), any()};
+    if (!draft.cut(pair.u, pair.v)) draft.join(pair.u, pair.v);
+  }
+}
+
+void draft_nearly_full(Draft& draft) {
+  const Vertices rows = draft.add(draft.of_any_scale(3, 40), "");
+  const Vertices columns = draft.add(draft.of_any_scale(3, 100), "");
+  draft.join_all(rows, columns);
+  // The gaps start crowded into few rows and columns.
+  const u32 width = draft.between(1, 3);
+  for (u32 gap = draft.of_any_scale(2, 40); gap-- > 0;) {
+    for (u32 place = 0; place < width; ++place)
+      draft.cut(rows[gap % rows.size()], columns[(gap / width * width + place) % columns.size()]);
+  }
+}
+
+/// Each edge becomes an arc each way, one upward, or one at random. A bipartite graph joins tails to heads.
+Graph of_kind(GraphKind kind, const Graph& graph, Draft& draft) {
+  const u32 size = graph.vertex_count();
+  if (kind == GraphKind::kUndirected) return {size, graph.edges()};
+  const u32 way = draft.between(0, 2);
+  const u32 first_head = kind == GraphKind::kBipartite ? size : 0;
+  Edges arcs;
+  for (const auto [u, v] : graph.edges()) {
+    const bool is_upward = way < 2 || draft.coin();
+    if (is_upward) arcs.push_back({u, first_head + v});
+    if (!is_upward || way == 0) arcs.push_back({v, first_head + u});
+  }
+  return {first_head + size, arcs, {{}, {}, {}, first_head}, kind};
+}
+
 std::set<Vertex> neighbors_of(const Edges& edges, Vertex vertex) {
   std::set<Vertex> found;
   for (const Edge& edge : edges) {
@@ -210,6 +253,46 @@ Planted planted_graph(u64 number) {
   if (has_fast_part) draft.add_fast_part(draft.of_any_scale(300, 3000));
   return {kind + (has_colors ? ", coloured" : "") + (has_fast_part ? ", beside a fast part" : ""),
           draft.graph(has_colors)};
+}
+
+Planted planted_graph(GraphKind kind, u64 number) {
+  constexpr usize kMostEdges = 2500;
+  constexpr u64 kSameKindAgain = 8000;
+  for (u64 seed = number;; seed += kSameKindAgain) {
+    Draft draft(seed);
+    if (number % 4 == 0) draft_threshold(draft);
+    if (number % 4 == 1) draft_nearly_full(draft);
+    Planted planted = number % 4 < 2 ? Planted{number % 4 == 0 ? "threshold" : "nearly full", draft.graph()}
+                                     : planted_graph(seed / 4 * 2 + seed % 2);
+    planted.graph = of_kind(kind, planted.graph, draft);
+    if (planted.graph.edges().size() <= kMostEdges) return planted;
+  }
+}
+
+Planted barely_connected_graph(GraphKind kind, u64 number) {
+  Draft draft(number);
+  const u32 size = draft.of_any_scale(12, 200);
+  const u32 shape = number % 3;
+  std::vector<u32> depth{0};
+  Edges edges;
+  for (Vertex vertex = 1; vertex < size; ++vertex) {
+    const u32 first = shape == 0 && vertex > 3 ? vertex - draft.between(1, 3) : 0;
+    const Vertex parent = shape == 1 && draft.between(0, 3) > 0 ? draft.between(0, std::min(vertex - 1, 5U))
+                                                                : draft.between(first, vertex - 1);
+    depth.push_back(depth[parent] + 1);
+    edges.push_back({parent, vertex});
+  }
+  for (u32 more = draft.coin() ? 0 : draft.of_any_scale(1, size); more > 0; --more) {
+    const Edge edge{draft.between(0, size - 1), draft.between(0, size - 1)};
+    if (depth[edge.u] % 2 != depth[edge.v] % 2) edges.push_back(edge);
+  }
+  // The vertices of even depth come first, and are the left side.
+  std::vector<Vertex> place(size);
+  u32 left = 0;
+  u32 right = size;
+  for (Vertex vertex = 0; vertex < size; ++vertex) place[vertex] = depth[vertex] % 2 == 0 ? left++ : --right;
+  for (Edge& edge : edges) edge = {place[edge.u], place[edge.v]};
+  return {std::array{"paths", "hubs", "tree"}.at(shape), {size, edges, {{}, {}, {}, left}, kind}};
 }
 
 KnownCase twin_hubs(u32 common, u32 private_each) {

@@ -16,6 +16,14 @@ struct Planted {
 /// The kinds take turns, and so do colours and a large fast part beside the slow one. The rest is random.
 Planted planted_graph(u64 number);
 
+/// For the other null models: those graphs without colours, made directed or bipartite in several ways, and graphs
+/// that are nearly threshold graphs or nearly full matrices. None has over 2,500 edges.
+Planted planted_graph(GraphKind kind, u64 number);
+
+/// Trees, and trees with a few more edges: with long paths, with hubs, and in between. Many realizations fall
+/// apart.
+Planted barely_connected_graph(GraphKind kind, u64 number);
+
 /// A graph with a statistic whose mean and standard deviation are known by symmetry.
 struct KnownCase {
   Graph graph;

@@ -7,10 +7,16 @@
 
 namespace jdmix::test {
 
-TwoSets::TwoSets(const Graph& graph) : partition_(graph) {
+TwoSets::TwoSets(const Graph& graph, Model model)
+    : input_(graph),
+      partition_(Partition::of(input_)),
+      model_(model),
+      null_(null_model_of(input_, Space::kAll, model)) {
   Options options = options_for(Space::kAll, Method::kSweep, 0);
-  options.statistics = {"triangles", "four_cycles", "components"};
-  job_ = prepare(Input(graph), options).job;
+  options.model = model;
+  options.statistics = {"triangles", graph.is_directed() ? "triads" : "four_cycles", "components"};
+  if (model == Model::kDegrees) options.statistics.emplace_back("assortativity");
+  job_ = prepare(input_, options).job;
   for (const auto& [key, value] : statistics_of(graph.edges())) sums_[key].start = value;
 }
 
@@ -21,8 +27,9 @@ std::unordered_map<u64, double> TwoSets::statistics_of(const Edges& edges) const
   };
   std::vector<End> ends;
   for (const auto [u, v] : edges)
-    ends.insert(ends.end(), {{u, partition_.class_of[v]}, {v, partition_.class_of[u]}});
-  counting_sort(ends, partition_.classes.size(), [](End end) { return end.far_class; });
+    ends.insert(ends.end(),
+                {{u, 2 * partition_.class_of[v] + bit(partition_.is_directed)}, {v, 2 * partition_.class_of[u]}});
+  counting_sort(ends, 2 * partition_.classes.size(), [](End end) { return end.far_class; });
   counting_sort(ends, partition_.class_of.size(), [](End end) { return end.vertex; });
 
   std::unordered_map<u64, double> values;
@@ -33,14 +40,17 @@ std::unordered_map<u64, double> TwoSets::statistics_of(const Edges& edges) const
     ++spectrum.back().second;
     if (at + 1 < ends.size() && ends[at + 1].vertex == ends[at].vertex) continue;
     const u64 own = partition_.class_of[ends[at].vertex];
-    for (usize j = 0; j < spectrum.size() && partition_.classes[own].size > 1; ++j) {
-      for (usize k = 0; k <= j; ++k)
-        values[(own + 1) << 32 | spectrum[j].first << 16 | spectrum[k].first] +=
-            spectrum[j].second * spectrum[k].second;
+    const bool keeps_jdm = model_ == Model::kJdm;
+    for (usize j = 0; j < spectrum.size(); ++j) {
+      const u64 key = (own + 1) << 32 | spectrum[j].first << 16;
+      if (!keeps_jdm) values[key | 0xFFFF] += spectrum[j].second;
+      for (usize k = keeps_jdm ? 0 : j; k <= j && partition_.classes[own].size > 1; ++k)
+        values[key | spectrum[k].first] += spectrum[j].second * spectrum[k].second;
     }
     spectrum.clear();
   }
-  for (u64 key = 0; const double value : measure_graph(job_, partition_.local_edges(edges))) values[key++] = value;
+  for (u64 key = 0; const double value : measure_graph(job_, null_->local_edges(edges)))
+    values[key++] = std::isnan(value) ? 0 : value;
   return values;
 }
 
@@ -62,7 +72,7 @@ std::vector<TwoSets::Difference> TwoSets::differences() const {
       sums.squares += (size_ - sums.seen[set]) * sums.start * sums.start;
     }
     const double spread = sums.squares - std::pow(sums.of_set[0] + sums.of_set[1], 2) / (2 * size_);
-    if (spread > 0)
+    if (spread > 1e-9 * sums.squares)
       differences.push_back(
           {(sums.of_set[0] - sums.of_set[1]) / size_, std::sqrt(spread) / size_, -sums.of_set[1] / size_});
   }

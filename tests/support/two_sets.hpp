@@ -1,6 +1,6 @@
-// Compares two equally large sets of samples by statistics that do not depend on the labels: triangles,
-// four-cycles and components, and for each class and each two classes j and k, the sum over its members of d_j(v)
-// d_k(v).
+// Compares two equally large sets of samples by statistics that do not depend on the labels: all that the product
+// has, and for each class and each two classes j and k, the sum over its members of d_j(v) d_k(v). Tails and heads
+// count as two classes. Where the JDM varies, its entries take the place of the products with j other than k.
 #pragma once
 
 #include <unordered_map>
@@ -18,7 +18,7 @@ class TwoSets {
     double of_start;  ///< The graph's own value, less the second set's mean.
   };
 
-  explicit TwoSets(const Graph& graph);
+  explicit TwoSets(const Graph& graph, Model model = Model::kJdm);
 
   void add(usize set, const Edges& edges);
   /// Of the statistics that vary. If the sets have one law, then whatever that is, a difference passes z standard
@@ -37,7 +37,10 @@ class TwoSets {
     double seen[2] = {};
   };
 
-  Partition partition_;
+  Input input_;
+  const Partition& partition_;
+  Model model_;
+  std::unique_ptr<NullModel> null_;
   Job job_;
   std::unordered_map<u64, Sums> sums_;
   double size_ = 0;

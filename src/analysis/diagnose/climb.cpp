@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "moves/adjacency.hpp"
 #include "moves/chain_kind.hpp"
-#include "statistics/adjacency.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/monitor.hpp"
 
@@ -75,13 +75,13 @@ struct Uphill : OfSpace {
   }
 
   [[nodiscard]] bool confirms(const Store::Move& move) const {
-    return direction * neighborhoods->triangles_gained(corners_of(move)) >= 0;
+    return direction * neighborhoods->triangles_gained(corners_of(move)) >= 0 && OfSpace::confirms(move);
   }
 
   template <class Access>
   void record(const Store::Move& move) const {
     OfSpace::template record<Access>(move);
-    neighborhoods->apply(corners_of(move));
+    if (move.template keeps_edges<true>() == 0) neighborhoods->apply(corners_of(move));
   }
 };
 

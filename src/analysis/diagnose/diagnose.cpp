@@ -20,6 +20,18 @@ std::optional<double> if_finite(double value) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+/// Before its relabelling a directed sample can have arcs that never move, so its overlaps say nothing.
+std::vector<std::string> followed_statistics(GraphKind kind, Model model) {
+  const bool is_directed = kind == GraphKind::kDirected;
+  const char* local = is_directed ? "reciprocity" : kind == GraphKind::kBipartite ? "four_cycles" : "clustering";
+  std::vector<std::string> names{"triangles", local, "components"};
+  if (model == Model::kDegrees) names.emplace_back("assortativity");
+  if (!is_directed) names.emplace_back("overlap");
+  if (!is_directed && model == Model::kJdm) names.emplace_back("spectrum_overlap");
+  names.emplace_back("spectrum_products");
+  return names;
+}
+
 /// The exact mean of each class's sum of d_j(v) times d_j(v) in the input: the sum of S_ij² / n_i.
 std::vector<double> mean_spectrum_overlaps(const Jdm& jdm) {
   std::vector<double> means(jdm.classes().size());
@@ -43,7 +55,8 @@ class Collector {
       if (diagnosis.traces.empty() || diagnosis.traces.back().name != statistic) {
         Trace& trace = diagnosis.traces.emplace_back();
         trace.name = statistic;
-        if (statistic == "overlap") trace.exact_mean = diagnosis.jdm.mean_overlap();
+        if (statistic == "overlap" && diagnosis.plan.model == Model::kJdm)
+          trace.exact_mean = diagnosis.jdm.mean_overlap();
         if (statistic == "spectrum_overlap") trace.exact_mean = 0;
         index = 0;
       }
@@ -51,7 +64,7 @@ class Collector {
       offsets_.push_back(statistic == "spectrum_overlap" ? spectrum_means[index] : 0);
       if (statistic.starts_with("spectrum")) {
         classes_[column].name =
-            fmt::format("{} ({})", statistic, job.stubs().system.pool_names[static_cast<PoolId>(index)]);
+            fmt::format("{} ({})", statistic, diagnosis.jdm.describe_class(static_cast<u32>(index)));
       }
     }
   }
@@ -105,7 +118,8 @@ class Collector {
 /// A relabelling would pass the tests of the overlaps whatever came before it, so the replicas get none. Their
 /// labels then fade half as fast as their structure, and are judged at time 2. Adds that checkpoint if need be.
 usize checkpoint_for_labels(const Job& job, Diagnosis& diagnosis) {
-  if (diagnosis.plan.method == Method::kFactor || !job.chain().layout->schedule.relabels())
+  if (diagnosis.plan.method == Method::kFactor || diagnosis.plan.kind == GraphKind::kDirected ||
+      !job.chain().layout->schedule.relabels())
     return diagnosis.first_draw;
   if (diagnosis.times.back() < 2) diagnosis.times.push_back(2);
   return static_cast<usize>(std::ranges::lower_bound(diagnosis.times, 2) - diagnosis.times.begin());
@@ -145,8 +159,7 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
                    const Observer& observer) {
   if (settings.draws < 2 || settings.draws > kMostDraws) fail("`--draws` must lie between 2 and {}", kMostDraws);
   Options chosen = options;
-  chosen.statistics = {"triangles", "clustering",       "components",
-                       "overlap",   "spectrum_overlap", "spectrum_products"};
+  chosen.statistics = followed_statistics(input.kind(), options.model);
   Monitor monitor(observer);
   const PreparedJob prepared = prepare(input, chosen, monitor);
   monitor.note(describe(prepared));
@@ -158,8 +171,7 @@ Diagnosis diagnose(const Input& input, const Options& options, const DiagnoseOpt
   diagnosis.first_draw = diagnosis.times.size();
   for (u32 draw = 0; draw < settings.draws; ++draw) diagnosis.times.push_back(1 + draw / 8.0);
   const usize shown_checkpoints = diagnosis.times.size();
-  std::vector<Start> starts =
-      different_starts(input, options.space, prepared.plan.seed, options.execution.threads, monitor);
+  std::vector<Start> starts = different_starts(input, prepared, monitor);
   if (prepared.plan.method != Method::kFactor) starts.push_back(start_from_long_runs(input, prepared));
   for (const Start& start : starts) diagnosis.starts.push_back(start.name);
 

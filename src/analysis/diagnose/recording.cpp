@@ -5,7 +5,6 @@
 
 #include "analysis/measuring.hpp"
 #include "jdmix/limits.hpp"
-#include "model/partition.hpp"
 #include "sampling/driver.hpp"
 #include "sampling/resident.hpp"
 #include "support/fail.hpp"
@@ -32,17 +31,15 @@ u32 replicas_per_start(const Job& job, const Devices& devices, u32 wanted, u32 s
   return wanted / starts;
 }
 
-void load_starts(const Input& input, const Job& job, const std::vector<Start>& starts, Resident& resident,
+void load_starts(const NullModel& null, const Job& job, const std::vector<Start>& starts, Resident& resident,
                  Monitor& monitor) {
   const u32 each = resident.size() / static_cast<u32>(starts.size());
-  const Partition& partition = Partition::of(input);
   u32 loaded = 0;
   const auto load = [&](std::span<const LocalEdge> local_edges, u32 copies) {
     resident.load(std::exchange(loaded, loaded + copies), copies, job.chain().layout->state_of(local_edges));
   };
   const auto load_each = [&](const Batch& batch) {
-    for (u64 index = 0; index < batch.samples.count; ++index)
-      load(partition.local_edges(batch.edges_of(index)), 1);
+    for (u64 index = 0; index < batch.samples.count; ++index) load(null.local_edges(batch.edges_of(index)), 1);
   };
   for (const Start& start : starts) {
     if (const auto& sampler = start.sampler) {
@@ -121,7 +118,7 @@ void record(const Input& input, const PreparedJob& prepared, const std::vector<S
     const double last_step = static_cast<double>(job.chain().steps) * diagnosis.times.back();
     std::ignore = job.chain().proposals_in(static_cast<Steps>(std::min(3e38, last_step)));
     Resident resident(std::move(devices), diagnosis.replicas);
-    load_starts(input, job, starts, resident, monitor);
+    load_starts(*null_model_of(input, prepared.plan.space, prepared.plan.model), job, starts, resident, monitor);
     return record_chain(job, resident, diagnosis, keep, monitor);
   }
   Execution execution = prepared.execution;

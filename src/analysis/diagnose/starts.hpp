@@ -15,8 +15,9 @@ struct Start {
   std::optional<Sampler> sampler{};
 };
 
-/// The input graph if it lies in the space, the construction, and a triangle-rich and a triangle-poor realization.
-std::vector<Start> different_starts(const Input& input, Space space, u64 seed, u32 threads, Monitor& monitor);
+/// The input graph and the construction, if they lie in the space of the job's chain, and a triangle-rich and a
+/// triangle-poor realization.
+std::vector<Start> different_starts(const Input& input, const PreparedJob& diagnosed, Monitor& monitor);
 
 /// Samples of the space's default method, at a far smaller tolerance. A slow chain can hardly leave the part of
 /// the space where it starts, and the other starts may all lie in one such part.

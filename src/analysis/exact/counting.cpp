@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "jdmix/exact.hpp"
+#include "model/partition.hpp"
 #include "support/fail.hpp"
 #include "support/types.hpp"
 
@@ -135,6 +136,7 @@ Count count_block(Counter& counter, const Jdm& jdm, Block block) {
 }  // namespace
 
 std::string count_balanced(const Jdm& jdm) {
+  require_undirected(jdm);
   Counter counter;
   Count product = 1;
   std::vector<std::vector<u32>> column_sums(jdm.classes().size());

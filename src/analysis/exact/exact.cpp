@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "analysis/exact/enumeration.hpp"
-#include "model/partition.hpp"
+#include "sampling/planning.hpp"
 #include "support/fail.hpp"
 
 namespace jdmix {
@@ -14,9 +14,20 @@ namespace {
 
 using Enumeration = ExactChain::Enumeration;
 
-void check_method(Method method) {
-  if (method != Method::kPaper && method != Method::kSwap)
+Options with_method(Options options, GraphKind kind) {
+  const bool is_in_paper = kind != GraphKind::kDirected && options.model == Model::kJdm;
+  options.method = options.method.value_or(is_in_paper ? Method::kPaper : Method::kSwap);
+  if (options.method != Method::kPaper && options.method != Method::kSwap)
     fail("an exact analysis takes the method paper or swap");
+  resolve(options, kind);
+  return options;
+}
+
+Options options_of(Space space, Method method, std::optional<Steps> steps = std::nullopt) {
+  Options options(space);
+  options.method = method;
+  options.steps = steps;
+  return options;
 }
 
 template <class Visit>
@@ -99,18 +110,21 @@ std::vector<ExactAnalysis::Distance> distances(const SymmetricChain& chain, doub
 
 }  // namespace
 
-ExactChain::ExactChain(const Input& input, Space space, Method method, const Observer& observer) {
-  check_method(method);
+ExactChain::ExactChain(const Input& input, Space space, Method method, const Observer& observer)
+    : ExactChain(input, options_of(space, method), observer) {}
+
+ExactChain::ExactChain(const Input& input, const Options& options, const Observer& observer) {
   Monitor monitor(observer);
-  space_ = std::make_shared<Enumeration>(input, space, method, monitor);
+  space_ = std::make_shared<Enumeration>(input, with_method(options, input.kind()), monitor);
 }
 
 u32 ExactChain::size() const { return space_->chain.size(); }
 
 Graph ExactChain::realization(u32 state) const {
   const Input& input = space_->input;
-  return {input.vertex_count(),
-          Partition::of(input).global_edges(input.jdm().blocks(), space_->local_edges(state))};
+  VertexTable sides;
+  sides.left_vertices = input.vertices().left_vertices;
+  return {input.vertex_count(), space_->null->global_edges(space_->local_edges(state)), sides, input.kind()};
 }
 
 std::vector<ExactChain::Transition> ExactChain::transitions(u32 state) const {
@@ -128,21 +142,30 @@ std::vector<double> ExactChain::law_after(Steps steps) const {
 
 std::optional<double> ExactChain::relaxation_time() const {
   Monitor monitor;
-  return jdmix::relaxation_time(space_->chain, monitor);
+  return space_->is_irreducible ? jdmix::relaxation_time(space_->chain, monitor) : std::nullopt;
 }
 
 ExactAnalysis analyse_exactly(const Input& input, Space space, Method method, std::optional<Steps> steps,
                               const Observer& observer) {
-  check_method(method);
+  return analyse_exactly(input, options_of(space, method, steps), observer);
+}
+
+ExactAnalysis analyse_exactly(const Input& input, const Options& options, const Observer& observer) {
+  const Options chosen = with_method(options, input.kind());
+  const bool is_product = options.space == Space::kBalanced && options.model == Model::kJdm &&
+                          !options.connected && !input.has_only_degrees() && input.kind() != GraphKind::kDirected;
   Monitor monitor(observer);
   ExactAnalysis result;
-  result.space = space;
-  result.method = method;
+  result.space = options.space;
+  result.method = chosen.method.value_or(Method::kPaper);
+  result.kind = input.kind();
+  result.model = options.model;
+  result.connected = options.connected;
   std::optional<Enumeration> all;
   try {
-    all.emplace(input, space, method, monitor);
+    all.emplace(input, chosen, monitor);
   } catch (const InputError& too_large) {
-    if (space == Space::kAll) throw;
+    if (!is_product) throw;
     result.reason = too_large.what();
     try {
       result.realizations = count_balanced(input.jdm());
@@ -153,17 +176,21 @@ ExactAnalysis analyse_exactly(const Input& input, Space space, Method method, st
   }
 
   result.realizations = std::to_string(all->chain.size());
+  if (!all->is_irreducible) {
+    result.reason = "swaps alone do not reach every realization";
+    return result;
+  }
   const auto relaxation = result.relaxation_time = relaxation_time(all->chain, monitor);
   if (!relaxation) {
     result.reason = "there is only one realization";
     return result;
   }
-  result.distances = distances(all->chain, *relaxation, steps, monitor);
+  result.distances = distances(all->chain, *relaxation, options.steps, monitor);
   if (all->chain.size() <= kMaxConductanceStates) {
     const double phi = conductance(all->chain);
     result.cheeger = {phi, 1 - 2 * phi, 1 - phi * phi / 2};
   }
-  if (space == Space::kBalanced) result.components = component_chains(*all, monitor);
+  if (is_product) result.components = component_chains(*all, monitor);
   return result;
 }
 

@@ -22,7 +22,7 @@ struct Ensemble::Contents {
   Manifest manifest;
   std::vector<SampleRange> ranges;  ///< Those that the folder holds.
   Jdm jdm;
-  StoredVertices vertices;
+  VertexFacts vertices;
   /// By shard. A reader that takes one sample at a time must not pay for the whole checksum with each.
   mutable std::vector<std::atomic<bool>> is_checked;
 };

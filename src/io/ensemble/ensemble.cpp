@@ -34,13 +34,17 @@ Ensemble::Contents::Contents(fs::path path, Manifest loaded)
   for (const Shard& shard : manifest.shards) ranges.push_back(shard.samples);
   ranges = joined_ranges(ranges);
   is_checked = std::vector<std::atomic<bool>>(manifest.shards.size());
-  check_file(kJdmName);
   check_file(kVerticesName);
-  ReadOptions options;
-  options.format = "jdm";
-  jdm = read_input(folder / kJdmName, options).jdm();
-  vertices = read_vertices(folder / kVerticesName);
-  if (jdm.edge_count() != manifest.edge_count || vertices.degrees.size() != manifest.vertex_count) {
+  vertices = read_vertices(folder / kVerticesName, manifest.plan.kind == GraphKind::kDirected);
+  vertices.table.left_vertices = manifest.left_vertices;
+  const bool has_jdm = manifest.plan.model == Model::kJdm;
+  if (has_jdm) {
+    check_file(kJdmName);
+    ReadOptions options;
+    options.format = "jdm";
+    jdm = read_input(folder / kJdmName, options).jdm();
+  }
+  if ((has_jdm && jdm.edge_count() != manifest.edge_count) || vertices.degrees.size() != manifest.vertex_count) {
     fail("{} and {} do not have the sizes that {} gives", kJdmName, kVerticesName, kManifestName);
   }
 }
@@ -73,6 +77,8 @@ const Plan& Ensemble::plan() const { return contents_->manifest.plan; }
 const Jdm& Ensemble::jdm() const { return contents_->jdm; }
 const VertexTable& Ensemble::vertices() const { return contents_->vertices.table; }
 const std::vector<u32>& Ensemble::degrees() const { return contents_->vertices.degrees; }
+const std::vector<u32>& Ensemble::out_degrees() const { return contents_->vertices.out_degrees; }
+u64 Ensemble::edge_count() const { return contents_->manifest.edge_count; }
 const std::vector<SampleRange>& Ensemble::ranges() const { return contents_->ranges; }
 bool Ensemble::has_edges() const { return contents_->manifest.index_bytes > 0; }
 const std::vector<std::string>& Ensemble::statistic_columns() const {

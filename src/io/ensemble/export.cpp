@@ -26,7 +26,8 @@ void save(const fs::path& path, const std::function<void(std::ostream&)>& write)
 std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<SampleRange> ranges,
                                      const std::string& format, const fs::path& target, u32 threads,
                                      const Observer& observer) {
-  const GraphWriter writer(static_cast<u32>(ensemble.degrees().size()), ensemble.vertices(), format);
+  const GraphKind kind = ensemble.plan().kind;
+  const GraphWriter writer(static_cast<u32>(ensemble.degrees().size()), ensemble.vertices(), format, kind);
   if (ranges.empty()) ranges = ensemble.ranges();
   u64 count = 0;
   u64 last = 0;
@@ -48,18 +49,24 @@ std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<Sampl
     if (is_one_file && fs::exists(path)) fail("{} exists, and will not be overwritten", path.string());
   }
   constexpr double kLeastBytesPerEdge = 4;
-  require_disk_space(
-      target, kLeastBytesPerEdge * static_cast<double>(count) * static_cast<double>(ensemble.jdm().edge_count()));
+  require_disk_space(target,
+                     kLeastBytesPerEdge * static_cast<double>(count) * static_cast<double>(ensemble.edge_count()));
   fs::create_directories(fs::absolute(label_file).parent_path());
 
   Monitor monitor(observer);
   if (needs_label_file) {
-    save(label_file, [&](std::ostream& out) { out << vertices_csv(ensemble.vertices(), ensemble.degrees()); });
+    save(label_file, [&](std::ostream& out) {
+      out << vertices_csv({ensemble.vertices(), ensemble.degrees(), ensemble.out_degrees()});
+    });
     monitor.warn(
         keeps_labels
             ? "an edge list leaves out isolated vertices; all vertices are in " + label_file.string()
             : fmt::format("the format {} cannot hold these labels, so it has indices{}; the labels are in {}",
-                          format, format == "mtx" ? " plus one" : "", label_file.string()));
+                          format,
+                          format != "mtx"                 ? ""
+                          : kind == GraphKind::kBipartite ? " within each side, from one"
+                                                          : " plus one",
+                          label_file.string()));
   }
   std::vector<fs::path> files;
   const auto save_batch = [&](const Batch& batch) {
@@ -72,7 +79,8 @@ std::vector<fs::path> export_samples(const Ensemble& ensemble, std::vector<Sampl
     Monitor inner(monitor.as_stage({"exporting", done, count}));
     parallel_for(batch.samples.count, threads, inner, "exporting",
                  [&](u64 index, const std::stop_token& /*stop*/) {
-                   const Graph sorted(ensemble.degrees().size(), batch.edges_of(index));
+                   const Graph sorted(ensemble.degrees().size(), batch.edges_of(index), {},
+                                      kind == GraphKind::kDirected ? kind : GraphKind::kUndirected);
                    save(files[done + index], [&](std::ostream& out) { writer.write(out, sorted.edges()); });
                  });
   };

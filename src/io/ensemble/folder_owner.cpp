@@ -21,6 +21,7 @@ Manifest describe_run(const Input& input, const InputFiles& files, const Sampler
   manifest.plan = sampler.plan();
   manifest.input_checksum = files.checksum;
   manifest.vertex_count = input.vertex_count();
+  if (const auto& graph = input.graph()) manifest.left_vertices = graph->vertices().left_vertices;
   manifest.edge_count = input.jdm().edge_count();
   if (const auto& graph = input.graph()) {
     manifest.dropped_loops = graph->dropped_loops();
@@ -51,7 +52,7 @@ void require_room(const fs::path& folder, const Manifest& manifest, const InputF
 
 }  // namespace
 
-InputFiles::InputFiles(const Input& input) : vertices(vertices_csv(input.vertices(), input.degrees())) {
+InputFiles::InputFiles(const Input& input) : vertices(vertices_csv(VertexFacts::of(input))) {
   std::ostringstream text;
   write_jdm(text, input.jdm());
   jdm = text.str();
@@ -83,7 +84,7 @@ FolderOwner::FolderOwner(const Input& input, Options options, fs::path folder, c
     require_vacant(folder_);
     manifest.save(folder_);  // First, so that a folder with anything else in it is known as ours.
   }
-  manifest.checksums[kJdmName] = write_file(folder_ / kJdmName, files.jdm);
+  if (options.model == Model::kJdm) manifest.checksums[kJdmName] = write_file(folder_ / kJdmName, files.jdm);
   manifest.checksums[kVerticesName] = write_file(folder_ / kVerticesName, files.vertices);
   if (earlier) manifest.save(folder_);  // The journals are about to be replaced.
 }

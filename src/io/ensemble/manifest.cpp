@@ -14,7 +14,12 @@
 namespace jdmix {
 namespace {
 
-constexpr u64 kFormatVersion = 1;
+constexpr u64 kFormatVersion = 2;
+
+/// The oldest that can say what these samples are, so that no reader takes them for something else.
+u64 format_version_of(const Plan& plan) {
+  return plan.kind == GraphKind::kUndirected && plan.model == Model::kJdm && !plan.connected ? 1 : 2;
+}
 
 u64 whole(const Json& value, u64 limit = std::numeric_limits<u64>::max()) {
   if (!value.is_number_unsigned() || value.get<u64>() > limit) fail("{} is out of range", value.dump());
@@ -43,11 +48,18 @@ Manifest manifest_of(const Json& json) {
   manifest.product_version = json.at("product_version");
   manifest.complete = json.at("complete");
   manifest.plan = {parse_space(json.at("space").get<std::string>()),
-                   parse_method(json.at("method").get<std::string>()), json.at("tolerance"),
-                   whole(json.at("seed")), run_length_of(json.at("run_length"))};
+                   parse_method(json.at("method").get<std::string>()),
+                   json.at("tolerance"),
+                   whole(json.at("seed")),
+                   run_length_of(json.at("run_length")),
+                   parse_kind(json.value("kind", "undirected")),
+                   parse_model(json.value("model", "jdm")),
+                   json.value("connected", false)};
   const Json& input = json.at("input");
   manifest.input_checksum = input.at("checksum");
   manifest.vertex_count = whole(input.at("vertices"), kMaxVertices);
+  if (manifest.plan.kind == GraphKind::kBipartite)
+    manifest.left_vertices = static_cast<u32>(whole(input.at("left_vertices"), manifest.vertex_count));
   manifest.edge_count = whole(input.at("edges"), kMaxEdges);
   manifest.dropped_loops = whole(input.at("dropped_loops"));
   manifest.dropped_repeats = whole(input.at("dropped_repeats"));
@@ -106,6 +118,9 @@ std::string Manifest::difference_from(const Manifest& other) const {
     return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ","));
   };
   compare("the version of jdmix", product_version, other.product_version);
+  compare("the kind of graph", name(plan.kind), name(other.plan.kind));
+  compare("the model", name(plan.model), name(other.plan.model));
+  compare("whether samples are connected", plan.connected, other.plan.connected);
   compare("the input, by its checksum", input_checksum, other.input_checksum);
   compare("the space", name(plan.space), name(other.plan.space));
   compare("the method", name(plan.method), name(other.plan.method));
@@ -120,7 +135,7 @@ std::string Manifest::difference_from(const Manifest& other) const {
 
 std::string Manifest::to_json() const {
   Json json{{"format", "jdmix-ensemble"},
-            {"format_version", kFormatVersion},
+            {"format_version", format_version_of(plan)},
             {"product_version", product_version},
             {"complete", complete}};
   json.update(plan_json(plan));
@@ -129,6 +144,7 @@ std::string Manifest::to_json() const {
     json["samples"].push_back({{"first", range.first}, {"count", range.count}});
   json["input"] = {{"checksum", input_checksum},     {"vertices", vertex_count},           {"edges", edge_count},
                    {"dropped_loops", dropped_loops}, {"dropped_repeats", dropped_repeats}, {"ignored", ignored}};
+  if (plan.kind == GraphKind::kBipartite) json["input"]["left_vertices"] = left_vertices;
   if (plan.method != Method::kFactor) json["counters"] = counters_json(counters());
   json["index_bytes"] = index_bytes;
   json["shard_samples"] = shard_samples;
@@ -156,7 +172,7 @@ Manifest Manifest::from_json(std::string_view text) {
       return true;
     });
     version = whole(json.at("format_version"));
-    if (version == kFormatVersion) {
+    if (version >= 1 && version <= kFormatVersion) {
       Manifest manifest = manifest_of(json);
       const std::string recorded = json.at("checksum");
       json.erase("checksum");
@@ -168,7 +184,7 @@ Manifest Manifest::from_json(std::string_view text) {
   } catch (const InputError& error) {
     fail<DamagedManifest>("{} is damaged: {}", kManifestName, error.what());
   }
-  fail("this ensemble has the format version {}, and jdmix {} reads version {}; use a newer jdmix", version,
+  fail("this ensemble has the format version {}, and jdmix {} reads up to version {}; use a newer jdmix", version,
        jdmix::version(), kFormatVersion);
 }
 

@@ -37,6 +37,7 @@ struct Manifest {
   Plan plan;
   std::string input_checksum;  ///< Of the JDM, the vertices and the graph together.
   u64 vertex_count = 0;
+  u32 left_vertices = 0;
   u64 edge_count = 0;
   u64 dropped_loops = 0;
   u64 dropped_repeats = 0;

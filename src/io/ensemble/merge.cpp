@@ -66,8 +66,10 @@ std::vector<SampleRange> merge_ensembles(const std::vector<fs::path>& folders, c
   const FolderLock lock(target);
   require_vacant(target);
   merged.save(target);
-  for (const char* name : {kJdmName, kVerticesName})
-    merged.checksums[name] = write_file(target / name, MappedFile(folders.front() / name).bytes());
+  for (const char* name : {kJdmName, kVerticesName}) {
+    if (manifests.front().checksums.contains(name))
+      merged.checksums[name] = write_file(target / name, MappedFile(folders.front() / name).bytes());
+  }
 
   Monitor monitor(observer);
   ShardWriter writer(target, merged, kManifestName, merged.planned_shards());

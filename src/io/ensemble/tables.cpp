@@ -12,8 +12,10 @@
 
 namespace jdmix {
 
-std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degrees) {
-  std::string text = vertices.colors.empty() ? "index,label,degree\n" : "index,label,degree,color\n";
+std::string vertices_csv(const VertexFacts& facts) {
+  const auto& [vertices, degrees, out_degrees] = facts;
+  std::string text = fmt::format("index,label,degree{}{}\n", out_degrees.empty() ? "" : ",in_degree,out_degree",
+                                 vertices.colors.empty() ? "" : ",color");
   fmt::memory_buffer row;
   for (Vertex vertex = 0; vertex < degrees.size(); ++vertex, row.clear()) {
     if (vertices.labels.empty()) {
@@ -22,6 +24,9 @@ std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degre
       fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{}"), vertex, csv_field(vertices.labels[vertex]),
                      degrees[vertex]);
     }
+    if (!out_degrees.empty())
+      fmt::format_to(fmt::appender(row), FMT_COMPILE(",{},{}"), degrees[vertex] - out_degrees[vertex],
+                     out_degrees[vertex]);
     text.append(row.data(), row.size());
     if (!vertices.colors.empty())
       text.append(",").append(csv_field(vertices.color_names[vertices.colors[vertex]]));
@@ -30,23 +35,27 @@ std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degre
   return text;
 }
 
-StoredVertices read_vertices(const fs::path& path) {
+VertexFacts read_vertices(const fs::path& path, bool is_directed) {
   TextSource source(path, {});
   TableReader table(source, ',');
   Row row;
-  const bool has_colors = table.next(row) && row.size() == 4;
-  StoredVertices stored;
+  const usize plain_columns = is_directed ? 5 : 3;
+  const bool has_colors = table.next(row) && row.size() > plain_columns;
+  VertexFacts stored;
   std::vector<std::string> labels;
   std::vector<std::string> colors;
   bool labels_are_indices = true;
   while (table.next(row)) {
-    const auto degree = row.size() >= 3 ? plain_number(row[2]) : std::nullopt;
-    if (!degree || *degree > kMaxVertices || plain_number(row[0]) != labels.size())
+    const auto degree = row.size() >= plain_columns ? plain_number(row[2]) : std::nullopt;
+    const auto out_degree = degree && is_directed ? plain_number(row[4]) : 0;
+    if (!degree || *degree > 2 * kMaxVertices || !out_degree || out_degree > degree ||
+        plain_number(row[0]) != labels.size())
       source.fail_here("this is not the next vertex");
     stored.degrees.push_back(static_cast<u32>(*degree));
+    if (is_directed) stored.out_degrees.push_back(static_cast<u32>(*out_degree));
     labels_are_indices = labels_are_indices && row[1] == row[0];
     labels.emplace_back(row[1]);
-    if (has_colors) colors.emplace_back(row.size() > 3 ? row[3] : "");
+    if (has_colors) colors.emplace_back(row.size() > plain_columns ? row[plain_columns] : "");
   }
   Graph colored(labels.size(), {});
   if (has_colors) colored.set_colors(colors);

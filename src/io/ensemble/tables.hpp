@@ -4,18 +4,14 @@
 #include <functional>
 #include <span>
 
+#include "analysis/sample_checker.hpp"
 #include "io/ensemble/manifest.hpp"
 
 namespace jdmix {
 
-std::string vertices_csv(const VertexTable& vertices, std::span<const u32> degrees);
+std::string vertices_csv(const VertexFacts& facts);
 
-struct StoredVertices {
-  VertexTable table;
-  std::vector<u32> degrees;
-};
-
-StoredVertices read_vertices(const fs::path& path);
+VertexFacts read_vertices(const fs::path& path, bool is_directed);
 
 std::string statistics_header(const std::vector<std::string>& columns);
 

@@ -41,8 +41,7 @@ std::vector<std::string> check_part(const Ensemble::Contents& contents, const Sa
 void check_shards(const Ensemble::Contents& contents, u32 threads, Monitor& monitor,
                   std::vector<std::string>& faults) {
   const std::vector<Shard>& shards = contents.manifest.shards;
-  const SampleChecker checker(contents.jdm, contents.vertices.degrees, contents.vertices.table,
-                              contents.manifest.plan.space);
+  const SampleChecker checker(contents.jdm, contents.vertices, contents.manifest.plan);
   std::map<u64, std::vector<std::string>> found;
   std::mutex mutex;
   parallel_for(

@@ -1,5 +1,5 @@
-// The content decides where it can, since names lie. METIS, SIF and a JDM look like tables, so only their names
-// tell.
+// The content decides where it can, since names lie. METIS, SIF, a JDM and bare degrees look like tables, so only
+// their names tell.
 #include "io/formats/detect_format.hpp"
 
 #include <algorithm>
@@ -45,7 +45,7 @@ constexpr std::array kForeignSuffixes{Sign{".tgf", "in the Trivial Graph Format"
 
 [[noreturn]] void refuse(const TextSource& source, std::string_view what, std::string_view more = {}) {
   fail("{} is {}, which jdmix does not read; save the graph as an edge list, GraphML or GML{}", source.name(),
-       what, more);
+       what, with_options_spelled(more));
 }
 
 std::string_view skip_space(std::string_view text) {
@@ -113,7 +113,7 @@ void refuse_foreign(const TextSource& source, std::string_view text) {
   }
   if (is_json(text))
     refuse(source, "JSON",
-           text.starts_with('{') ? ". For the JDM of NetworkX, say --input-format jdm-networkx" : "");
+           text.starts_with('{') ? ". For the JDM of NetworkX, say `--input-format jdm-networkx`" : "");
   if (is_dimacs(text)) refuse(source, "in the DIMACS format");
   if (is_ucinet_dl(text)) refuse(source, "in UCINET's DL format");
   if (is_dot(skip_comments(text, "/")) || is_dot(text)) refuse(source, "in Graphviz's DOT format");
@@ -132,7 +132,8 @@ void require_text(TextSource& source) {
     fail("{} is a tar archive; unpack it, and name the file with the graph", source.name());
   if (start.starts_with("\x1F\x8B")) fail("{} is compressed twice; unpack it once", source.name());
   if (start.find('\0') != kNowhere)
-    fail("{} holds zero bytes, so it is not UTF-8 text; if it is UTF-16, say --encoding UTF-16LE", source.name());
+    fail("{} holds zero bytes, so it is not UTF-8 text; if it is UTF-16, say `--encoding UTF-16LE`",
+         source.name());
 }
 
 std::optional<std::string_view> detect_format(TextSource& source) {
@@ -152,7 +153,7 @@ std::optional<std::string_view> detect_format(TextSource& source) {
 
   const std::string& suffix = source.suffix();
   if (suffix == ".graph") return "metis";
-  for (const std::string_view name : {"jdm", "mtx", "metis", "gml", "graphml", "gexf", "sif"}) {
+  for (const std::string_view name : {"jdm", "degrees", "mtx", "metis", "gml", "graphml", "gexf", "sif"}) {
     if (suffix.size() == name.size() + 1 && suffix.ends_with(name)) return name;
   }
   for (const auto& [foreign, what] : kForeignSuffixes) {

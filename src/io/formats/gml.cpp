@@ -1,5 +1,6 @@
 // GML: nested lists of keys and values.
 #include <algorithm>
+#include <map>
 
 #include "io/formats/declared_vertices.hpp"
 #include "io/formats/readers.hpp"
@@ -70,7 +71,8 @@ std::string canonical_id(const std::string& id) {
 
 class GmlReader {
  public:
-  explicit GmlReader(TextSource& source) : source_(source), tokens_(source), builder_(source), vertices_(source) {}
+  GmlReader(TextSource& source, const ReadOptions& options)
+      : source_(source), tokens_(source), builder_(source, options, Directions::kNone), vertices_(source) {}
 
   Input read() {
     u32 graphs = 0;
@@ -123,7 +125,7 @@ class GmlReader {
 
   void read_graph() {
     const auto on_value = [&](const std::string& key, const std::string& value) {
-      if (key == "directed" && value == "1") builder_.ignore(kDirections);
+      if (key == "directed" && value == "1") builder_.directions = Directions::kArcs;
     };
     read_list(1, on_value, [&](const std::string& key) {
       if (key == "node") read_node();
@@ -135,14 +137,18 @@ class GmlReader {
   void read_node() {
     std::optional<std::string> id;
     std::string name;
+    std::map<std::string, std::string> sides;
     const auto on_value = [&](std::string_view key, const std::string& value) {
       if (key == "id") id = canonical_id(value);
       if (key == "label" || (key == "name" && name.empty())) name = decode_entities(value);
+      if (key == "bipartite" || key == "type") sides[std::string(key)] = value;
     };
     read_list(2, on_value, no_lists);
     if (!id) source_.fail_here("a node has no id");
     source_.require_utf8(name);
-    vertices_.set_name(vertices_.declare(*id), std::move(name));
+    const u32 vertex = vertices_.declare(*id);
+    vertices_.set_name(vertex, std::move(name));
+    for (const auto& [attribute, value] : sides) builder_.offer_side(vertex, attribute, value);
   }
 
   void read_edge() {
@@ -167,6 +173,6 @@ class GmlReader {
 
 }  // namespace
 
-Input read_gml(TextSource& source, const ReadOptions& /*options*/) { return GmlReader(source).read(); }
+Input read_gml(TextSource& source, const ReadOptions& options) { return GmlReader(source, options).read(); }
 
 }  // namespace jdmix

@@ -59,9 +59,37 @@ u32 GraphBuilder::vertex_from_one(std::string_view text, u32 count) const {
   return static_cast<u32>(*number - 1);
 }
 
+void GraphBuilder::add_edge(u32 u, u32 v, bool is_arc) {
+  append_record(is_arc ? edges : two_way_edges_, Edge{u, v}, source_);
+}
+
+void GraphBuilder::offer_side(u32 vertex, std::string_view attribute, std::string_view value) {
+  if (attribute != "bipartite" && attribute != "type") return;
+  const std::string word = lowercase(trim(value));
+  if (!is_among(word, "0 1 0.0 1.0 false true")) return;
+  std::vector<u8>& sides = sides_.at(attribute == "type" ? 1 : 0);
+  sides.resize(std::max<usize>(sides.size(), vertex + 1));
+  sides[vertex] = is_among(word, "1 1.0 true") ? 2 : 1;
+}
+
+void GraphBuilder::set_left_vertices(u32 left, u64 vertex_count) {
+  sides_[0].assign(left, 1);
+  sides_[0].resize(vertex_count, 2);
+}
+
 Input GraphBuilder::finish(u64 vertex_count, std::vector<std::string> labels) {
-  Input input(Graph(vertex_count, std::move(edges), {std::move(labels), {}, {}}), left_vertices);
-  input.ignored.assign(ignored_.begin(), ignored_.end());
+  if (edges.empty() && !two_way_edges_.empty()) {
+    edges.swap(two_way_edges_);
+    directions = Directions::kNone;
+  }
+  Records records{vertex_count, std::move(labels), std::move(edges), directions, std::move(two_way_edges_), {}};
+  for (const std::vector<u8>& sides : sides_) {
+    if (!records.is_right.empty() || sides.size() != vertex_count || std::ranges::count(sides, 0) > 0) continue;
+    for (const u8 side : sides) records.is_right.push_back(side - 1);
+    records.sides_are_a_guess = &sides == &sides_.back();
+  }
+  Input input = interpret(std::move(records), kind_).input;
+  input.ignored.insert(input.ignored.end(), ignored_.begin(), ignored_.end());
   return input;
 }
 
@@ -88,7 +116,8 @@ Input GraphBuilder::finish_two_sides(u32 rows, u32 columns, std::vector<std::str
     prefix(column_names, "column ");
   }
   std::ranges::move(column_names, std::back_inserter(row_names));
-  left_vertices = rows;
+  set_left_vertices(rows, row_names.size());
+  directions = Directions::kNone;
   return finish(u64{rows} + columns, std::move(row_names));
 }
 

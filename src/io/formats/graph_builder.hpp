@@ -1,11 +1,13 @@
 // What the graph readers share: limits, labels, and the account of what they leave out.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <set>
 #include <unordered_map>
 
 #include "io/text/text_source.hpp"
+#include "model/records.hpp"
 
 namespace jdmix {
 
@@ -37,9 +39,15 @@ void append_record(std::vector<T>& records, const T& record, const TextSource& s
 
 class GraphBuilder {
  public:
-  explicit GraphBuilder(const TextSource& source) : source_(source) {}
+  GraphBuilder(const TextSource& source, const ReadOptions& options, Directions declared)
+      : directions(declared), source_(source), kind_(options.kind) {}
 
   void add_edge(u32 u, u32 v) { append_record(edges, Edge{u, v}, source_); }
+  /// For a format in which some edges can be arcs and others not.
+  void add_edge(u32 u, u32 v, bool is_arc);
+  /// Takes `value` as the side of a vertex if `attribute` is NetworkX's "bipartite" or igraph's "type".
+  void offer_side(u32 vertex, std::string_view attribute, std::string_view value);
+  void set_left_vertices(u32 left, u64 vertex_count);
   void ignore(const std::string& what) { ignored_.insert(what); }
 
   /// A number of vertices or edges that a header declares, checked before anything is allocated for it.
@@ -58,10 +66,14 @@ class GraphBuilder {
                          std::vector<std::string> column_names);
 
   std::vector<Edge> edges;
-  u32 left_vertices = 0;  ///< As in `Input`.
+  Directions directions;
 
  private:
   const TextSource& source_;
+  std::optional<GraphKind> kind_;
+  std::vector<Edge> two_way_edges_;
+  /// By attribute and then by vertex: 0 if it is not given, and else 1 + the side.
+  std::array<std::vector<u8>, 2> sides_;
   std::set<std::string> ignored_;
 };
 
@@ -69,7 +81,6 @@ class GraphBuilder {
 std::vector<std::string> labels_from_one(u32 count);
 
 inline constexpr const char* kWeights = "edge weights";
-inline constexpr const char* kDirections = "edge directions";
 inline constexpr const char* kAttributes = "edge weights or other attributes";
 
 }  // namespace jdmix

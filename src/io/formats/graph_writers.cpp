@@ -58,8 +58,12 @@ void write_edges(std::ostream& out, const std::vector<Edge>& edges, const Format
 
 std::vector<std::string> graph_formats() { return {"edges", "csv", "graphml", "gml", "mtx"}; }
 
-GraphWriter::GraphWriter(u32 vertex_count, const VertexTable& vertices, std::string_view format)
-    : format_(format), holds_labels_(can_hold(format, vertices.labels)), labels_(vertex_count) {
+GraphWriter::GraphWriter(u32 vertex_count, const VertexTable& vertices, std::string_view format, GraphKind kind)
+    : format_(format),
+      kind_(kind),
+      left_vertices_(vertices.left_vertices),
+      holds_labels_(can_hold(format, vertices.labels)),
+      labels_(vertex_count) {
   if (std::ranges::count(graph_formats(), format) == 0) {
     fail("there is no graph format '{}'; choose from {}", format, fmt::join(graph_formats(), ", "));
   }
@@ -74,21 +78,40 @@ GraphWriter::GraphWriter(u32 vertex_count, const VertexTable& vertices, std::str
 
 void GraphWriter::list_nodes(const VertexTable& vertices) {
   const auto text = std::back_inserter(nodes_);
-  for (usize vertex = 0; format_ == "gml" && vertex < labels_.size(); ++vertex)
-    fmt::format_to(text, "  node [ id {} label \"{}\" ]\n", vertex, labels_[vertex]);
+  const bool has_sides = kind_ == GraphKind::kBipartite;
+  // NetworkX reads the sides from the attribute "bipartite".
+  for (usize vertex = 0; format_ == "gml" && vertex < labels_.size(); ++vertex) {
+    const char* side = !has_sides ? "" : vertex < left_vertices_ ? " bipartite 0" : " bipartite 1";
+    fmt::format_to(text, "  node [ id {} label \"{}\"{} ]\n", vertex, labels_[vertex], side);
+  }
   if (format_ != "graphml") return;
   nodes_ += "<key id=\"name\" for=\"node\" attr.name=\"name\" attr.type=\"string\"/>\n";
   if (!vertices.colors.empty())
     nodes_ += "<key id=\"color\" for=\"node\" attr.name=\"color\" attr.type=\"string\"/>\n";
-  nodes_ += "<graph edgedefault=\"undirected\">\n";
+  if (has_sides) nodes_ += "<key id=\"side\" for=\"node\" attr.name=\"bipartite\" attr.type=\"int\"/>\n";
+  fmt::format_to(text, "<graph edgedefault=\"{}directed\">\n", kind_ == GraphKind::kDirected ? "" : "un");
   // NetworkX takes its labels from the ids, and igraph from the names.
   for (usize vertex = 0; vertex < labels_.size(); ++vertex) {
     fmt::format_to(text, R"(<node id="{0}"><data key="name">{0}</data>)", labels_[vertex]);
     if (!vertices.colors.empty())
       fmt::format_to(text, "<data key=\"color\">{}</data>",
                      with_entities(vertices.color_names[vertices.colors[vertex]]));
+    if (has_sides) fmt::format_to(text, "<data key=\"side\">{}</data>", vertex < left_vertices_ ? 0 : 1);
     nodes_ += "</node>\n";
   }
+}
+
+/// An adjacency matrix, or the incidence matrix of a bipartite graph.
+void GraphWriter::write_matrix_market(std::ostream& out, const std::vector<Edge>& edges) const {
+  const bool is_symmetric = kind_ == GraphKind::kUndirected;
+  const u32 first_column = kind_ == GraphKind::kBipartite ? left_vertices_ : 0;
+  out << fmt::format("%%MatrixMarket matrix coordinate pattern {}\n{} {} {}\n",
+                     is_symmetric ? "symmetric" : "general", first_column > 0 ? first_column : labels_.size(),
+                     labels_.size() - first_column, edges.size());
+  write_edges(out, edges, FMT_COMPILE("{} {}\n"), [&](Edge edge) {
+    return is_symmetric ? Edge{std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1}
+                        : Edge{edge.u + 1, edge.v - first_column + 1};
+  });
 }
 
 void GraphWriter::write(std::ostream& out, const std::vector<Edge>& edges) const {
@@ -102,18 +125,16 @@ void GraphWriter::write(std::ostream& out, const std::vector<Edge>& edges) const
     write_edges(out, edges, FMT_COMPILE("<edge source=\"{}\" target=\"{}\"/>\n"), labels);
     out << "</graph>\n</graphml>\n";
   } else if (format_ == "gml") {
-    out << "graph [\n  directed 0\n" << nodes_;
+    out << "graph [\n  directed " << (kind_ == GraphKind::kDirected ? "1\n" : "0\n") << nodes_;
     write_edges(out, edges, FMT_COMPILE("  edge [ source {} target {} ]\n"), std::identity());
     out << "]\n";
   } else if (format_ == "mtx") {
-    out << fmt::format("%%MatrixMarket matrix coordinate pattern symmetric\n{0} {0} {1}\n", labels_.size(),
-                       edges.size());
-    write_edges(out, edges, FMT_COMPILE("{} {}\n"),
-                [](Edge edge) { return Edge{std::max(edge.u, edge.v) + 1, std::min(edge.u, edge.v) + 1}; });
+    write_matrix_market(out, edges);
   } else if (format_ == "csv") {
     out << "source,target\n";
     write_edges(out, edges, FMT_COMPILE("{},{}\n"), labels);
   } else {
+    if (kind_ == GraphKind::kDirected) out << "# Directed graph\n";  // As SNAP declares one.
     write_edges(out, edges, FMT_COMPILE("{} {}\n"), labels);
   }
 }

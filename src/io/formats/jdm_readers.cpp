@@ -19,6 +19,16 @@ u64 degree_of(std::string_view text, const std::string& where) {
   return *degree;
 }
 
+/// Reads "3", or for a directed class "1:2", an in-degree and an out-degree.
+void read_class(std::string_view text, const std::string& where, bool is_directed, u64& degree, u64& out_degree) {
+  const usize colon = text.find(':');
+  if (is_directed != (colon != std::string_view::npos))
+    fail("{}: {} is no class of this JDM. Each is a degree, or in a directed JDM each is in:out", where,
+         excerpt(text));
+  out_degree = is_directed ? degree_of(text.substr(colon + 1), where) : 0;
+  degree = degree_of(text.substr(0, colon), where) + out_degree;
+}
+
 u64 count_of(std::string_view text, const std::string& where) {
   if (const auto count = whole_number(text)) {
     if (*count > 2 * kMaxEdges) fail("{}: {} edges are past the limit of {}", where, excerpt(text), kMaxEdges);
@@ -82,6 +92,7 @@ Input read_jdm_lines(TextSource& source, const ReadOptions& options) {
   std::vector<JdmEntry> entries;
   TableReader table(source, options);
   bool is_first = true;
+  bool is_directed = options.kind == GraphKind::kDirected;
   for (Row row; table.next(row); is_first = false) {
     const auto comment =
         std::ranges::find_if(row, [](auto field) { return field.find('#') != std::string_view::npos; });
@@ -98,8 +109,11 @@ Input read_jdm_lines(TextSource& source, const ReadOptions& options) {
     if (entries.size() == entries.capacity())
       require_memory(4 * sizeof(JdmEntry) * entries.size(), "reading the JDM");
     const std::string where = source.place();
-    JdmEntry& entry = entries.emplace_back(
-        JdmEntry{degree_of(row[0], where), degree_of(row[1], where), count_of(row[2], where)});
+    if (entries.empty() && row[0].find(':') != std::string_view::npos) is_directed = true;
+    JdmEntry& entry = entries.emplace_back();
+    read_class(row[0], where, is_directed, entry.k, entry.out_k);
+    read_class(row[1], where, is_directed, entry.l, entry.out_l);
+    entry.count = count_of(row[2], where);
     entry.where = where;
     if (row.size() == 3) continue;
     source.require_utf8(row[3]);
@@ -107,7 +121,7 @@ Input read_jdm_lines(TextSource& source, const ReadOptions& options) {
     entry.color_k = row[3];
     entry.color_l = row[4];
   }
-  return Input(Jdm(entries));
+  return Input(Jdm(entries, is_directed));
 }
 
 Input read_networkx_jdm(TextSource& source, const ReadOptions& /*options*/) {

@@ -37,9 +37,14 @@ void write_dense(std::ostream& out, Counts rows, u64 first_degree) {
 
 void write_lines(std::ostream& out, const Jdm& jdm) {
   const bool has_colors = !jdm.color_names().empty();
-  out << "# jdmix JDM: degree k, degree l, edges" << (has_colors ? ", colour of k, colour of l\n" : "\n");
+  out << (jdm.is_directed() ? "# jdmix JDM: in:out of the tail k, in:out of the head l, arcs"
+                            : "# jdmix JDM: degree k, degree l, edges")
+      << (has_colors ? ", colour of k, colour of l\n" : "\n");
+  const auto degree = [&](u64 total, u64 out_degree) {
+    return jdm.is_directed() ? fmt::format("{}:{}", total - out_degree, out_degree) : std::to_string(total);
+  };
   for (const JdmEntry& entry : jdm.entries()) {
-    out << fmt::format("{} {} {}", entry.k, entry.l, entry.count);
+    out << fmt::format("{} {} {}", degree(entry.k, entry.out_k), degree(entry.l, entry.out_l), entry.count);
     if (has_colors)
       out << ' ' << blank_separated_field(entry.color_k) << ' ' << blank_separated_field(entry.color_l);
     out << '\n';
@@ -55,6 +60,7 @@ void write_jdm(std::ostream& out, const Jdm& jdm, std::string_view format) {
     fail("there is no JDM format '{}'; choose from {}", format, fmt::join(jdm_formats(), ", "));
   }
   if (format == "jdm") return write_lines(out, jdm);
+  if (jdm.is_directed()) fail("the format {} cannot hold a directed JDM; use the format jdm", format);
   if (!jdm.color_names().empty()) fail("the format {} cannot hold colours; use the format jdm", format);
   const Counts rows = both_triangles(jdm, format != "jdm-igraph");
   if (format != "jdm-networkx") return write_dense(out, rows, format == "jdm-igraph" ? 1 : 0);

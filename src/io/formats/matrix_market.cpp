@@ -8,15 +8,22 @@ namespace {
 
 class MatrixMarketReader {
  public:
-  explicit MatrixMarketReader(TextSource& source) : source_(source), builder_(source) {}
+  MatrixMarketReader(TextSource& source, const ReadOptions& options)
+      : source_(source),
+        builder_(source, options, Directions::kUndeclared),
+        has_sides_(options.kind == GraphKind::kBipartite) {}
 
   Input read() {
     if (!next_data_line()) fail("{} has no line with the size of the matrix", source_.name());
     rows_ = builder_.declared_vertices(take_word(line_));
     columns_ = builder_.declared_vertices(take_word(line_));
+    // The rows and the columns of a matrix that is not square are the two sides of a bipartite graph.
+    has_sides_ = has_sides_ || rows_ != columns_;
+    if (!banner_.empty())
+      builder_.directions = banner_has(" general") ? Directions::kCells : Directions::kBothWays;
     const bool is_dense = banner_has(" array");
     if (trim(line_).empty() && !is_dense)
-      source_.fail_here("the size line needs three numbers; if there is none, say --input-format csv");
+      source_.fail_here("the size line needs three numbers; if there is none, say `--input-format csv`");
     const u64 entries = is_dense ? dense_entries() : builder_.declared_edges(take_word(line_));
 
     u64 seen = 0;
@@ -30,9 +37,7 @@ class MatrixMarketReader {
     if (seen < entries)
       fail("{} is cut short: its size line promises {} entries, and it has {}", source_.name(), entries, seen);
     if (has_weights_) builder_.ignore(kWeights);
-    // The rows and the columns of a matrix that is not square are the two sides of a bipartite graph.
-    if (rows_ != columns_) return builder_.finish_two_sides(rows_, columns_, {}, {});
-    if (banner_has(" general")) builder_.ignore(kDirections);
+    if (has_sides_) return builder_.finish_two_sides(rows_, columns_, {}, {});
     return builder_.finish(rows_, labels_from_one(rows_));
   }
 
@@ -70,11 +75,14 @@ class MatrixMarketReader {
       return;
     }
     has_weights_ = has_weights_ || (!value.empty() && value != "1" && real_number(value) != 1.0);
-    builder_.add_edge(place.u, place.v + (rows_ == columns_ ? 0 : rows_));
+    builder_.add_edge(place.u, place.v + (has_sides_ ? rows_ : 0));
+    if (has_sides_ && rows_ == columns_ && builder_.directions == Directions::kBothWays && place.u != place.v)
+      builder_.add_edge(place.v, place.u + rows_);
   }
 
   TextSource& source_;
   GraphBuilder builder_;
+  bool has_sides_;
   std::string banner_;
   std::string_view line_;
   u32 rows_ = 0;
@@ -84,8 +92,8 @@ class MatrixMarketReader {
 
 }  // namespace
 
-Input read_matrix_market(TextSource& source, const ReadOptions& /*options*/) {
-  return MatrixMarketReader(source).read();
+Input read_matrix_market(TextSource& source, const ReadOptions& options) {
+  return MatrixMarketReader(source, options).read();
 }
 
 }  // namespace jdmix

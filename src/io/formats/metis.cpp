@@ -5,8 +5,8 @@
 
 namespace jdmix {
 
-Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
-  GraphBuilder builder(source);
+Input read_metis(TextSource& source, const ReadOptions& options) {
+  GraphBuilder builder(source, options, Directions::kBothWays);
   std::string_view line;
   const auto next_line = [&] {
     while (source.next_line(line)) {
@@ -21,7 +21,7 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   const u64 edges = builder.declared_edges(take_word(line));
   const std::string_view flags = take_word(line);
   if (flags.size() > 3 || flags.find_first_not_of("01") != std::string_view::npos) {
-    source.fail_here("{} is no METIS format code; if this is an edge list, say --input-format csv",
+    source.fail_here("{} is no METIS format code; if this is an edge list, say `--input-format csv`",
                      excerpt(flags));
   }
   const auto has_flag = [&](usize from_right) {
@@ -41,7 +41,7 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
       if (!trim(line).empty()) {
         source.fail_here(
             "the METIS header promises {} vertices, and this is one more; if this is an edge list, say "
-            "--input-format csv",
+            "`--input-format csv`",
             vertices);
       }
       --vertex;
@@ -56,17 +56,14 @@ Input read_metis(TextSource& source, const ReadOptions& /*options*/) {
   }
   // Editors trim the blank lines of isolated vertices at the end, so only the edges can show a cut.
   const Graph mirror(vertices, std::move(downward));
-  Input input = builder.finish(vertices, labels_from_one(vertices));
-  const auto& graph = input.graph();
-  if (graph &&
-      (mirror.edges() != graph->edges() || (ends != 2 * edges && ends + graph->dropped_loops() != 2 * edges))) {
+  const Graph upper(vertices, builder.edges);
+  if (mirror.edges() != upper.edges() || (ends != 2 * edges && ends + upper.dropped_loops() != 2 * edges)) {
     fail(
         "{} is not a whole METIS graph: its header promises {} edges, each listed at both ends, and its {} lines "
-        "list {} "
-        "ends{}",
-        source.name(), edges, vertex, ends, mirror.edges() == graph->edges() ? "" : ", not all of which pair up");
+        "list {} ends{}",
+        source.name(), edges, vertex, ends, mirror.edges() == upper.edges() ? "" : ", not all of which pair up");
   }
-  return input;
+  return builder.finish(vertices, labels_from_one(vertices));
 }
 
 }  // namespace jdmix

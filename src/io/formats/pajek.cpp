@@ -12,7 +12,8 @@ enum class Section : u8 { kNone, kVertices, kEdges, kEdgeLists, kMatrix, kOther 
 
 class PajekReader {
  public:
-  explicit PajekReader(TextSource& source) : source_(source), builder_(source) {}
+  PajekReader(TextSource& source, const ReadOptions& options)
+      : source_(source), builder_(source, options, Directions::kArcs) {}
 
   Input read() {
     for (std::string_view line; source_.next_line(line);) {
@@ -26,14 +27,7 @@ class PajekReader {
     }
     if (!has_vertices_) fail("{} has no *Vertices line of a network", source_.name());
     require_whole_matrix();
-    const auto joins_modes = [&](Edge edge) { return (edge.u < first_mode_) != (edge.v < first_mode_); };
-    if (first_mode_ > 0 && first_mode_ < count_) {
-      if (std::ranges::all_of(builder_.edges, joins_modes)) {
-        builder_.left_vertices = first_mode_;
-      } else {
-        builder_.ignore("the two modes, since an edge lies within one");
-      }
-    }
+    if (first_mode_ > 0 && first_mode_ < count_) builder_.set_left_vertices(first_mode_, count_);
     return builder_.finish_with_names(labels_from_one(count_), std::move(names_));
   }
 
@@ -58,6 +52,7 @@ class PajekReader {
     } else if (keyword == "*matrix") {
       section_ = Section::kMatrix;
       matrix_cell_ = 0;
+      builder_.directions = Directions::kCells;
     } else if (keyword == "*network") {
       section_ = Section::kNone;
     } else if (is_among(keyword, "*partition *vector *permutation *cluster *hierarchy *description")) {
@@ -92,14 +87,13 @@ class PajekReader {
     if (section_ == Section::kMatrix) return read_matrix_cells(line);
     const u32 vertex = vertex_of(take_word(line));
     if (section_ == Section::kVertices) return read_name(vertex, trim(line));
-    if (is_directed_ && !std::exchange(saw_arcs_, true)) builder_.ignore(kDirections);
     if (section_ == Section::kEdges) {
-      builder_.add_edge(vertex, vertex_of(take_word(line)));
+      builder_.add_edge(vertex, vertex_of(take_word(line)), is_directed_);
       if (!trim(line).empty() && !std::exchange(saw_weights_, true)) builder_.ignore(kWeights);
       return;
     }
     for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
-      builder_.add_edge(vertex, vertex_of(word));
+      builder_.add_edge(vertex, vertex_of(word), is_directed_);
     }
   }
 
@@ -140,12 +134,11 @@ class PajekReader {
   bool has_vertices_ = false;
   bool awaits_own_vertices_ = false;
   bool is_directed_ = false;
-  bool saw_arcs_ = false;
   bool saw_weights_ = false;
 };
 
 }  // namespace
 
-Input read_pajek(TextSource& source, const ReadOptions& /*options*/) { return PajekReader(source).read(); }
+Input read_pajek(TextSource& source, const ReadOptions& options) { return PajekReader(source, options).read(); }
 
 }  // namespace jdmix

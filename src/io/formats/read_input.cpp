@@ -29,6 +29,7 @@ constexpr std::array kFormats{Format{"edges", read_table},
                               Format{"graphml", read_graphml, "GraphML"},
                               Format{"gexf", read_gexf, "GEXF"},
                               Format{"sif", read_sif, "SIF"},
+                              Format{"degrees", read_degrees, "a list of degrees"},
                               Format{"jdm", read_jdm_lines, "a JDM"},
                               Format{"jdm-networkx", read_networkx_jdm, "a JDM of NetworkX"},
                               Format{"jdm-igraph", read_igraph_jdm, "a JDM of igraph"},
@@ -42,10 +43,12 @@ Input read_without_colors(const std::filesystem::path& path, const ReadOptions& 
   const std::string_view name = options.format.empty() ? detect_format(source).value_or("csv") : options.format;
   const Format& format = *std::ranges::find(kFormats, name, &Format::name);
   if (!options.columns.empty() && format.read != read_table) {
-    fail("--columns is for a table, and {} is read as {}; if it is a table, say --input-format csv", source.name(),
-         format.title);
+    fail("`--columns` is for a table, and {} is read as {}; if it is a table, say `--input-format csv`",
+         source.name(), format.title);
   }
   Input input = format.read(source, options);
+  if (options.kind && input.kind() != options.kind)
+    fail("{} holds a JDM that is {}, which `--kind` cannot change", source.name(), jdmix::name(input.kind()));
   if (!format.title.empty()) input.reading = format.title;
   return input;
 }
@@ -61,11 +64,11 @@ std::vector<std::string> input_formats() {
 
 Input read_input(const std::filesystem::path& path, const ReadOptions& options) {
   if (options.colors.empty() && !options.color_column.empty())
-    fail("--color-column chooses a column of the file that --colors names, so it needs that option too");
+    fail("`--color-column` chooses a column of the file that `--colors` names, so it needs that option too");
   Input input = read_without_colors(path, options);
   if (options.colors.empty()) return input;
   const auto& graph = input.graph();
-  if (!graph) fail("--colors needs a graph; a JDM has no vertices, so its colours go in its own lines");
+  if (!graph) fail("`--colors` needs a graph; a JDM has no vertices, so its colours go in its own lines");
   TextSource source(options.colors, options.limits, options.encoding);
   require_text(source);
   input = input.with_colors(read_colors(source, *graph, options));
@@ -76,11 +79,13 @@ Input read_input(const std::filesystem::path& path, const ReadOptions& options) 
 void report_reading(const Input& input, const Observer& observer) {
   const Monitor monitor(observer);
   if (!input.reading.empty()) monitor.note("read as " + input.reading);
-  if (input.left_vertices > 0) {
-    monitor.warn(
-        fmt::format("the graph is bipartite, and so is every sample: its sides of {} and {} vertices are colours",
-                    input.left_vertices, input.vertex_count() - input.left_vertices));
+  if (input.kind() == GraphKind::kDirected) monitor.note("the graph is directed, and so is every sample");
+  if (const auto& graph = input.graph(); graph && graph->kind() == GraphKind::kBipartite) {
+    const u32 left = graph->vertices().left_vertices;
+    monitor.note(fmt::format("the graph is bipartite, with sides of {} and {} vertices, and so is every sample",
+                             left, input.vertex_count() - left));
   }
+  for (const std::string& remark : input.remarks) monitor.warn(remark);
   if (const auto& graph = input.graph()) {
     for (const auto& [count, kind] :
          {std::pair(graph->dropped_loops(), "loop"), std::pair(graph->dropped_repeats(), "repeated edge")}) {

@@ -16,6 +16,7 @@ Input read_graphml(TextSource& source, const ReadOptions& options);
 Input read_gexf(TextSource& source, const ReadOptions& options);
 Input read_sif(TextSource& source, const ReadOptions& options);
 
+Input read_degrees(TextSource& source, const ReadOptions& options);
 Input read_jdm_lines(TextSource& source, const ReadOptions& options);
 Input read_networkx_jdm(TextSource& source, const ReadOptions& options);
 Input read_igraph_jdm(TextSource& source, const ReadOptions& options);

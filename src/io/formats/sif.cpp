@@ -8,11 +8,11 @@ namespace {
 
 class SifReader {
  public:
-  explicit SifReader(TextSource& source)
+  SifReader(TextSource& source, const ReadOptions& options)
       : source_(source),
         has_tabs_(has_tabs(source)),
         splitter_(has_tabs_ ? '\t' : kBlanks, false),
-        builder_(source) {}
+        builder_(source, options, Directions::kUndeclared) {}
 
   Input read() {
     Row row;
@@ -50,7 +50,8 @@ class SifReader {
     if (!is_table) return false;
     if (row.size() != 3 || (ends && ends != EndColumns{0, 2}))
       source_.fail_here(
-          "this is the header of a table, not SIF; say --input-format csv, and choose the ends with --columns");
+          "this is the header of a table, not SIF; say `--input-format csv`, and choose the ends with "
+          "`--columns`");
     builder_.ignore("the header " + excerpt(names[0] + " " + names[1] + " " + names[2]));
     return true;
   }
@@ -66,15 +67,15 @@ class SifReader {
     }
     if (row.size() == 2)
       source_.fail_here(
-          "a line of SIF needs a vertex, a relation and a neighbour; if these two are an edge, say --input-format "
-          "csv");
+          "a line of SIF needs a vertex, a relation and a neighbour; if these two are an edge, say "
+          "`--input-format csv`");
     if (relation_.empty()) relation_ = row[1];
     has_several_relations_ = has_several_relations_ || row[1] != relation_;
     for (const std::string_view neighbor : std::span(row).subspan(2)) {
       if (real_number(neighbor) && !whole_number(neighbor)) {
         source_.fail_here(
-            "{} looks like a weight, which SIF does not have; say --input-format csv, and choose the ends with "
-            "--columns",
+            "{} looks like a weight, which SIF does not have; say `--input-format csv`, and choose the ends with "
+            "`--columns`",
             excerpt(neighbor));
       }
       append_record(records_, {vertex, token_of(neighbor)}, source_);
@@ -101,6 +102,6 @@ class SifReader {
 
 }  // namespace
 
-Input read_sif(TextSource& source, const ReadOptions& /*options*/) { return SifReader(source).read(); }
+Input read_sif(TextSource& source, const ReadOptions& options) { return SifReader(source, options).read(); }
 
 }  // namespace jdmix

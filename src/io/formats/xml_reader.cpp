@@ -50,7 +50,7 @@ void XmlReader::parse() {
       const bool may_be_encoding = error == XML_ERROR_INVALID_TOKEN || error == XML_ERROR_UNKNOWN_ENCODING ||
                                    error == XML_ERROR_INCORRECT_ENCODING;
       source_.fail_here("this is not whole XML: {}{}{}", XML_ErrorString(error),
-                        may_be_encoding ? "; if it is not UTF-8, " : "", may_be_encoding ? kEncodingAdvice : "");
+                        may_be_encoding ? "; if it is not UTF-8, " : "", may_be_encoding ? encoding_advice() : "");
     }
     if (bytes_since_event_ > source_.limits().line_bytes / 4) source_.fail_here("a tag is longer than the limit");
   }

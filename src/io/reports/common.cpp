@@ -11,7 +11,10 @@ Json steps_json(Steps steps) {
 
 Json plan_json(const Plan& plan) {
   const RunLength& length = plan.run_length;
-  return {{"space", name(plan.space)},
+  return {{"kind", name(plan.kind)},
+          {"model", name(plan.model)},
+          {"connected", plan.connected},
+          {"space", name(plan.space)},
           {"method", name(plan.method)},
           {"seed", plan.seed},
           {"tolerance", plan.tolerance},
@@ -25,7 +28,8 @@ Json plan_json(const Plan& plan) {
 std::string plan_text(const Plan& plan) {
   const std::string length = plan.method == Method::kFactor ? fmt::format("tolerance {}", plan.tolerance)
                                                             : to_string(plan.run_length.steps) + " steps";
-  return fmt::format("space {}, method {}, {}, seed {}", name(plan.space), name(plan.method), length, plan.seed);
+  return fmt::format("{}space {}, method {}, {}, seed {}", null_in_words(plan.kind, plan.model, plan.connected),
+                     name(plan.space), name(plan.method), length, plan.seed);
 }
 
 std::string cell(std::optional<double> value, int digits) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "jdmix/reports.hpp"
+#include "nulls/null_model.hpp"
 #include "support/types.hpp"
 #include "support/wording.hpp"
 

@@ -127,7 +127,7 @@ std::string to_html(const Comparison& comparison, std::string_view subject, std:
   }
   page.heading("The observed graph and its null ensemble");
   page.plots(plots);
-  return page.finish(comparison.jdm, command);
+  return page.finish(comparison.jdm, comparison.plan, command);
 }
 
 }  // namespace jdmix

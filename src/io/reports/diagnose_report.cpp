@@ -145,7 +145,7 @@ std::string to_html(const Diagnosis& diagnosis, std::string_view subject, std::s
   for (const Trace& trace : diagnosis.traces) plots.push_back(trace_plot(diagnosis, trace));
   page.heading("Each start through time");
   page.plots(plots);
-  return page.finish(diagnosis.jdm, command);
+  return page.finish(diagnosis.jdm, diagnosis.plan, command);
 }
 
 }  // namespace jdmix

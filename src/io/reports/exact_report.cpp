@@ -22,7 +22,8 @@ std::string to_text(const ExactAnalysis& analysis) {
     facts.push_back({"bound of Theorem 10 on the relaxation time", number(parts->bound)});
   }
   const std::string text =
-      fmt::format("space {}, method {}\n\n{}", name(analysis.space), name(analysis.method), aligned(facts));
+      fmt::format("{}space {}, method {}\n\n{}", null_in_words(analysis.kind, analysis.model, analysis.connected),
+                  name(analysis.space), name(analysis.method), aligned(facts));
   if (!analysis.relaxation_time) return fmt::format("{}no relaxation time: {}\n", text, analysis.reason);
   Table curve{{"steps", "total-variation distance"}};
   for (const auto& point : analysis.distances)
@@ -32,11 +33,10 @@ std::string to_text(const ExactAnalysis& analysis) {
 
 std::string to_json(const ExactAnalysis& analysis) {
   const auto time = analysis.relaxation_time;
-  Json json{{"space", name(analysis.space)},
-            {"method", name(analysis.method)},
-            {"realizations", analysis.realizations},
-            {"relaxation_time", or_null(time)},
-            {"lambda2", time ? Json(1 - 1 / *time) : Json()}};
+  Json json{{"space", name(analysis.space)},    {"kind", name(analysis.kind)},
+            {"model", name(analysis.model)},    {"connected", analysis.connected},
+            {"method", name(analysis.method)},  {"realizations", analysis.realizations},
+            {"relaxation_time", or_null(time)}, {"lambda2", time ? Json(1 - 1 / *time) : Json()}};
   if (!time) json["reason"] = analysis.reason;
   Json& curve = json["total_variation"] = Json::array();
   for (const auto& point : analysis.distances)

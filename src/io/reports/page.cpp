@@ -102,9 +102,11 @@ void Page::plots(std::span<const Plot> all) {
   html_ += "</div>\n";
 }
 
-std::string Page::finish(const Jdm& jdm, std::string_view command) {
-  heading("Joint degree matrix");
-  html_ += heat_map(jdm);
+std::string Page::finish(const Jdm& jdm, const Plan& plan, std::string_view command) {
+  if (plan.model == Model::kJdm && !jdm.is_directed()) {
+    heading("Joint degree matrix");
+    html_ += heat_map(jdm);
+  }
   heading("To make this page again");
   return html_ + fmt::format("<pre>{}</pre><p>jdmix {}</p></body></html>\n", escaped(command), version());
 }

@@ -60,7 +60,7 @@ class Page {
   void plots(std::span<const Plot> all);
 
   /// Ends with the JDM as a heat map, and the command that makes the page again.
-  [[nodiscard]] std::string finish(const Jdm& jdm, std::string_view command);
+  [[nodiscard]] std::string finish(const Jdm& jdm, const Plan& plan, std::string_view command);
 
  private:
   std::string html_;

@@ -15,14 +15,23 @@ namespace {
 
 nlohmann::ordered_json facts_of(const Input& input) {
   const Jdm& jdm = input.jdm();
-  nlohmann::ordered_json facts{
-      {"vertices", input.vertex_count()}, {"isolated_vertices", input.vertex_count() - jdm.vertex_count()},
-      {"edges", jdm.edge_count()},        {"classes", jdm.classes().size()},
-      {"blocks", jdm.blocks().size()},    {"max_degree", jdm.classes().empty() ? 0 : jdm.classes().back().degree}};
+  nlohmann::ordered_json facts{{"kind", name(input.kind())},
+                               {"vertices", input.vertex_count()},
+                               {"isolated_vertices", input.vertex_count() - jdm.vertex_count()},
+                               {"edges", jdm.edge_count()},
+                               {"classes", jdm.classes().size()},
+                               {"blocks", jdm.blocks().size()},
+                               {"max_degree", jdm.classes().empty() ? 0 : jdm.classes().back().degree}};
+  if (input.kind() == GraphKind::kBipartite) facts["left_vertices"] = input.vertices().left_vertices;
+  if (input.has_only_degrees()) {
+    facts.erase("blocks");
+    return facts;
+  }
   if (!jdm.color_names().empty()) facts["colors"] = jdm.color_names().size();
   facts["one_realization"] = jdm.has_one_realization();
   if (const auto& graph = input.graph()) {
-    facts["balanced"] = is_balanced(input.jdm(), Partition::of(input).local_edges(graph->edges()));
+    if (!jdm.is_directed())
+      facts["balanced"] = is_balanced(input.jdm(), Partition::of(input).local_edges(graph->edges()));
     facts["dropped"] = {
         {"loops", graph->dropped_loops()}, {"repeats", graph->dropped_repeats()}, {"ignored", input.ignored}};
   }
@@ -38,7 +47,10 @@ std::string to_text(const Input& input) {
   const auto facts = facts_of(input);
   for (const auto& [name, value] : facts.items()) {
     if (value.is_object()) continue;
-    text += fmt::format("{:<19}{}\n", name, value.is_boolean() ? (value ? "yes" : "no") : value.dump());
+    text += fmt::format("{:<19}{}\n", name,
+                        value.is_boolean()  ? (value ? "yes" : "no")
+                        : value.is_string() ? value.get<std::string>()
+                                            : value.dump());
   }
   for (const std::string& note : reading_notes(input)) text += note + "\n";
   return text;
@@ -47,7 +59,7 @@ std::string to_text(const Input& input) {
 std::string to_text(const Counters& counters) {
   return fmt::format(
       "{} proposals, {} accepted ({} within a block, {} between blocks); refused: {} same vertex, {} loop, "
-      "{} edge exists, {} balance",
+      "{} edge exists, {} balance or connection",
       counters.proposals(), counters.accepted(), counters.within_block, counters.between_blocks,
       counters.same_vertex, counters.loop, counters.edge_exists, counters.balance);
 }

@@ -137,7 +137,7 @@ char parse_separator(std::string_view name) {
   if (known != kSeparators.end()) return known->second;
   if (name == "\\t") return '\t';
   if (name.size() != 1 || name == "\"")
-    fail("--separator needs tab, comma, semicolon, bar, blank or one character, not {}", excerpt(name));
+    fail("`--separator` needs tab, comma, semicolon, bar, blank or one character, not {}", excerpt(name));
   return name.front();
 }
 

@@ -88,7 +88,7 @@ TableReader::TableReader(TextSource& source, const ReadOptions& options)
   read_preview(text);
   if (separators.size() == 1) return;
   std::vector<std::string> choices;
-  for (const char separator : separators) choices.push_back("--separator " + separator_name(separator));
+  for (const char separator : separators) choices.push_back("`--separator " + separator_name(separator) + "`");
   refuse("its lines can be split in several ways", fmt::format("Say {}", fmt::join(choices, " or ")));
 }
 
@@ -202,12 +202,13 @@ void TableReader::refuse(std::string_view problem, std::string_view advice) cons
   for (const OwnedRow& row : preview().first(std::min(preview_.size(), kRowsShown))) rows += shown_row(row);
   if (!rows.empty())
     rows.insert(0, fmt::format("Its first rows, split at each {}:\n", separator_name(splitter_.separator())));
-  fail("{}{} {}.\n{}{}", source_.name(), problem.starts_with("line ") ? "," : ":", problem, rows, advice);
+  fail("{}{} {}.\n{}{}", source_.name(), problem.starts_with("line ") ? "," : ":", problem, rows,
+       with_options_spelled(advice));
 }
 
 void TableReader::refuse_comment(const DoubtfulComment& comment) const {
   refuse(fmt::format("line {}: {} could start a comment or a row", comment.line, excerpt(comment.first)),
-         "Say --comments no if such lines are rows, or --comments yes to skip them");
+         "Say `--comments no` if such lines are rows, or `--comments yes` to skip them");
 }
 
 void TableReader::refuse_row(std::string_view problem, std::string_view advice) const {

@@ -45,6 +45,7 @@ class TableReader {
   [[nodiscard]] const std::vector<DoubtfulComment>& doubtful_comments() const { return doubtful_comments_; }
 
   /// Refuses the table: says the `problem`, shows the first rows as they were split, and gives the `advice`.
+  /// The advice names options as for `worded`, so it must hold none of the file's text.
   [[noreturn]] void refuse(std::string_view problem, std::string_view advice) const;
   /// The same, for a problem with the last row.
   [[noreturn]] void refuse_row(std::string_view problem, std::string_view advice) const;

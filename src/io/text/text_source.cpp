@@ -14,7 +14,7 @@ namespace jdmix {
 namespace {
 
 using namespace std::string_view_literals;
-constexpr usize kPieceBytes = usize{128} << 10;
+constexpr usize kTextPieceBytes = usize{128} << 10;
 
 }  // namespace
 
@@ -41,7 +41,7 @@ TextSource::TextSource(const std::filesystem::path& path, const ReadLimits& limi
   if (encoding_.empty()) return;
   iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    fail("there is no encoding {}; --encoding takes the names that iconv --list prints", excerpt(encoding_));
+    fail("there is no encoding {}; `--encoding` takes the names that iconv --list prints", excerpt(encoding_));
   converter_.reset(converter, iconv_close);
   unconverted_ = start;
   total_bytes_ = end_ = 0;
@@ -57,7 +57,7 @@ usize TextSource::convert(std::span<char> target) {
     unconverted_.erase(0, unconverted_.size() - left);
     if (room < target.size()) return target.size() - room;
     const usize count = is_illegal ? 0 : bytes_.read(target);
-    if (count == 0 && left > 0) fail("{} is not whole {} text; {}", name(), encoding_, kEncodingAdvice);
+    if (count == 0 && left > 0) fail("{} is not whole {} text; {}", name(), encoding_, encoding_advice());
     if (count == 0) return 0;
     unconverted_.append(target.data(), count);
   }
@@ -68,8 +68,8 @@ bool TextSource::read_more() {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= std::exchange(begin_, 0);
   }
-  if (buffer_.size() < end_ + kPieceBytes) buffer_.resize(end_ + kPieceBytes);
-  const std::span target(buffer_.data() + end_, kPieceBytes);
+  if (buffer_.size() < end_ + kTextPieceBytes) buffer_.resize(end_ + kTextPieceBytes);
+  const std::span target(buffer_.data() + end_, kTextPieceBytes);
   const usize count = converter_ ? convert(target) : bytes_.read(target);
   end_ += count;
   total_bytes_ += count;
@@ -81,7 +81,7 @@ bool TextSource::read_more() {
 
 void TextSource::require_utf8(std::string_view name) const {
   if (!is_utf8(name) || name.find('\0') != std::string_view::npos)
-    fail_here("{} is not UTF-8 text; {}", excerpt(name), kEncodingAdvice);
+    fail_here("{} is not UTF-8 text; {}", excerpt(name), encoding_advice());
 }
 
 std::string_view TextSource::peek(usize bytes) {

@@ -14,7 +14,9 @@
 namespace jdmix {
 
 inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-inline constexpr const char* kEncodingAdvice = "name the file's encoding, as in --encoding windows-1252";
+inline std::string encoding_advice() {
+  return worded("name the file's encoding, as in `--encoding windows-1252`");
+}
 
 /// How much of `text` comes before its first LF or CR.
 usize line_length(std::string_view text);

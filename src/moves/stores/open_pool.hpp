@@ -22,9 +22,10 @@ struct PoolShape {
   u32 size;
   u32 diagonal_begin;
   u32 diagonal_edges;
-  u32 list_shift;  ///< A list has room for 2^list_shift neighbours.
-  u32 buckets;     ///< Of a hash set.
-  u32 edge_words;  ///< The edges open the scratch memory, and the stubs follow.
+  u32 first_loop_name;  ///< A block that holds its loops names the members a second time, from this on. Else 0.
+  u32 list_shift;       ///< A list has room for 2^list_shift neighbours.
+  u32 buckets;          ///< Of a hash set.
+  u32 edge_words;       ///< The edges open the scratch memory, and the stubs follow.
   u32 words;
   u64 spill_offset;  ///< Where a GPU opens the pool if shared memory is too small.
   PoolForm form;

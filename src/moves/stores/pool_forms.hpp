@@ -35,10 +35,19 @@ class PoolAsCells {
       // Each diagonal edge also gets its mirror image, which a matrix never reads but a hash set would keep.
       if (kForm != PoolForm::kHashSet || name_of(own) < far) insert<typename Team::Access>(cell<false>(own, far));
     });
+    if (shape_.first_loop_name == 0) return;
+    share_out(team, 0, shape_.size, [&](u32 member) {
+      insert<typename Team::Access>(cell<false>(Member{member}, Name{shape_.first_loop_name + member}));
+    });
   }
 
   [[nodiscard]] JDMIX_HD Member owner_of(Offset stub) const { return Member{ends_[stub]}; }
   [[nodiscard]] JDMIX_HD const Stored* stub_address(Offset stub) const { return ends_ + stub; }
+  [[nodiscard]] JDMIX_HD const u32* edge_address(Member own, Name far) const
+    requires(kForm == PoolForm::kHashSet)
+  {
+    return words_ + set().first_word(cell<true>(own, far));
+  }
 
   [[nodiscard]] JDMIX_HD OpenSwap propose(StubPair stubs, StubPair far_ends) const {
     return {{stubs, Member{end(stubs.first)}, Member{end(stubs.second)}, Name{end(far_ends.first)},

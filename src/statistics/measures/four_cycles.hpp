@@ -31,8 +31,11 @@ struct Measure {
     }
   }
 
-  static std::vector<Statistic> statistics(const Census& /*census*/) {
-    return {Statistic::of_tally("four_cycles", Statistic::Use::kOnRequest, 0)};
+  static std::vector<Statistic> statistics(const Census& census) {
+    if (census.is_directed()) return {};
+    const bool has_no_triangles = census.kind == GraphKind::kBipartite;
+    return {Statistic::of_tally("four_cycles",
+                                has_no_triangles ? Statistic::Use::kByDefault : Statistic::Use::kOnRequest, 0)};
   }
 };
 

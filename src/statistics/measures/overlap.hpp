@@ -19,7 +19,7 @@ struct Measure {
     share_out(team, 0, graph.vertex_count, [&](u32 u) {
       u64 shared = 0;
       for (u32 at = graph.begin(u), last = graph.first_lower[u]; at < last; ++at)
-        shared += bit(input_joins(graph, u, graph.neighbors[at]));
+        shared += bit(input_joins(graph, u, graph.neighbors[at] + graph.is_outward(at) * SampleGraph::kOutward));
       InTeam::add_often_zero(tallies, shared);
     });
   }

@@ -27,18 +27,21 @@ struct Measure {
   static JDMIX_HD void add_vertex(const SampleGraph& graph, u32 vertex, u32* input_spectrum, u64* tallies) {
     const u32 begin = graph.begin(vertex);
     const u32 end = graph.end(vertex);
-    for (u32 at = begin; at < end; ++at) ++input_spectrum[graph.class_of[graph.input_neighbors[at]]];
+    const auto input_class = [&](u32 at) {
+      return graph.class_of[graph.input_neighbors[at] & ~SampleGraph::kOutward];
+    };
+    for (u32 at = begin; at < end; ++at) ++input_spectrum[input_class(at)];
     u64 overlap = 0;
     u64 x = 0;
     u64 y = 0;
     for (u32 at = begin; at < end; ++at) {
       const u32 toward = graph.class_of[graph.neighbors[at]];
       overlap += input_spectrum[toward];
-      const u32 weights = hash_cell(toward + 1);
+      const u32 weights = hash_cell(toward + 1 + graph.is_outward(at) * graph.class_count);
       x += weights >> 26;
       y += weights >> 20 & 63;
     }
-    for (u32 at = begin; at < end; ++at) input_spectrum[graph.class_of[graph.input_neighbors[at]]] = 0;
+    for (u32 at = begin; at < end; ++at) input_spectrum[input_class(at)] = 0;
     InTeam::add(&tallies[0], overlap);
     InTeam::add(&tallies[1], x * y);
   }

@@ -1,7 +1,6 @@
 // Triangles and the clustering coefficients, in O(m^1.5) time. Tally i counts the corners of triangles in class i.
 #pragma once
 
-#include <limits>
 #include <map>
 
 #include "statistics/measure.hpp"
@@ -41,6 +40,7 @@ struct Measure {
 
   /// A vertex of degree below 2 has the local clustering 0, as in NetworkX.
   static std::vector<Statistic> statistics(const Census& census) {
+    if (census.is_directed()) return {};
     struct Degree {
       u32 first_class = 0;
       u32 end_class = 0;
@@ -69,16 +69,14 @@ struct Measure {
     }
 
     const Degree all{0, classes};
-    const auto ratio = [](double part, double whole) {
-      return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN();
-    };
     const auto mean_clustering = [=](const u64* tallies) {
       double sum = 0;
       for (const auto& [degree, own] : degrees) sum += own.corners(tallies) / own.pairs;
-      return ratio(sum, vertices);
+      return share_of(sum, vertices);
     };
     constexpr auto kUse = Statistic::Use::kByDefault;
-    Statistic by_degree{"clustering_by_degree", kUse, {}};
+    const auto of_clustering = census.kind == GraphKind::kBipartite ? Statistic::Use::kOnRequest : kUse;
+    Statistic by_degree{"clustering_by_degree", of_clustering, {}};
     for (const auto& entry : degrees) {
       const Degree own = entry.second;
       by_degree.columns.push_back({"clustering_k" + std::to_string(entry.first), [=](const u64* tallies) {
@@ -87,9 +85,9 @@ struct Measure {
     }
     return {{"triangles", kUse, {{"triangles", [=](const u64* tallies) { return all.corners(tallies) / 3; }}}},
             {"transitivity",
-             kUse,
-             {{"transitivity", [=](const u64* tallies) { return ratio(all.corners(tallies), paths); }}}},
-            {"clustering", kUse, {{"clustering", mean_clustering}}},
+             of_clustering,
+             {{"transitivity", [=](const u64* tallies) { return share_of(all.corners(tallies), paths); }}}},
+            {"clustering", of_clustering, {{"clustering", mean_clustering}}},
             by_degree};
   }
 };

@@ -9,7 +9,8 @@
 namespace jdmix {
 namespace {
 
-constexpr const char* kColumnAdvice = "Choose the colour with --color-column, by its name or by its number from 1";
+constexpr const char* kColumnAdvice =
+    "Choose the colour with `--color-column`, by its name or by its number from 1";
 
 /// The colours if one column has the labels.
 struct Attempt {
@@ -107,7 +108,7 @@ class ColorReader {
         (is_missing_value(color) && options_.skip_missing != false && !table_.splitter().was_quoted(color))) {
       attempt.fault =
           fmt::format("{}: the colour of {} is missing{}", source_.place(), excerpt(label),
-                      color.empty() ? "" : "; if " + excerpt(color) + " is a colour, say --missing keep");
+                      color.empty() ? "" : worded("; if {} is a colour, say `--missing keep`", excerpt(color)));
     } else if (!known.empty() && known != color) {
       attempt.fault = fmt::format("{}: the vertex {} has two colours, {} and {}", source_.place(), excerpt(label),
                                   excerpt(known), excerpt(color));

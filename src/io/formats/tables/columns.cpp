@@ -63,7 +63,7 @@ void require_rows(TableReader& table) {
                      format_bytes(static_cast<double>(source.limits().line_bytes)));
   }
   fail("{} is empty but for blank lines and comments{}", source.name(),
-       table.doubtful_comments().empty() ? "" : "; if its names start with # or %, say --comments no");
+       table.doubtful_comments().empty() ? "" : worded("; if its names start with # or %, say `--comments no`"));
 }
 
 }  // namespace jdmix

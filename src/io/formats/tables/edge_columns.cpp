@@ -45,7 +45,7 @@ class ColumnFinder {
 
   EdgeColumns find() {
     if (!options_.columns.empty() && options_.columns.size() != 2)
-      fail("--columns needs the two ends of an edge, as in --columns source,target or --columns 2,3");
+      fail("`--columns` needs the two ends of an edge, as in `--columns source,target` or `--columns 2,3`");
     skip_titles();
     find_header();
     find_ends();
@@ -53,7 +53,7 @@ class ColumnFinder {
     if (options_.separator.empty() && std::ranges::any_of(body_, cuts_brackets) && cuts_an_end()) {
       table_.refuse("it seems to be split inside brackets",
                     fmt::format("Put such names in double quotes, and write no brackets around a row. If the "
-                                "brackets are part of these names, say --separator {}",
+                                "brackets are part of these names, say `--separator {}`",
                                 separator_name(table_.splitter().separator())));
     }
     const auto opens_list = [](const OwnedRow& row) { return row[0].ends_with(':'); };
@@ -252,15 +252,15 @@ class ColumnFinder {
       const auto column = chosen_column(choice, columns_.names);
       if (names_may_be_shifted_ && !plain_number(choice))
         table_.refuse("its rows have more fields than its header",
-                      "Give --columns the numbers of the ends, from 1");
+                      "Give `--columns` the numbers of the ends, from 1");
       if (!column || *column >= std::max(widest(body_), columns_.width)) {
         table_.refuse(fmt::format("no single column has the name or the number {}", excerpt(choice)),
-                      "--columns takes names from the header, or numbers from 1");
+                      "`--columns` takes names from the header, or numbers from 1");
       }
       return *column;
     };
     columns_.ends = {column_of(options_.columns[0]), column_of(options_.columns[1])};
-    if (columns_.ends.source == columns_.ends.target) fail("--columns needs two different columns");
+    if (columns_.ends.source == columns_.ends.target) fail("`--columns` needs two different columns");
   }
 
   /// Two columns are the ends. So are the first two of more, if they could be and no other could.
@@ -355,10 +355,10 @@ EdgeColumns find_edge_columns(const TableReader& table, const ReadOptions& optio
 }
 
 void ask_for_ends(const TableReader& table, const EdgeColumns& columns, std::string_view problem) {
-  std::string advice = "Choose the two ends with --columns, by their names or by their numbers from 1";
+  std::string advice = "Choose the two ends with `--columns`, by their names or by their numbers from 1";
   if (const auto ends = likeliest_ends(table.preview().subspan(columns.rows_before())))
-    advice += fmt::format(". The most values are shared by --columns {},{}", ends->source + 1, ends->target + 1);
-  if (widest(table.preview()) > 3) advice += ". For a matrix, say --input-format matrix";
+    advice += fmt::format(". The most values are shared by `--columns {},{}`", ends->source + 1, ends->target + 1);
+  if (widest(table.preview()) > 3) advice += ". For a matrix, say `--input-format matrix`";
   if (table.by_blanks()) advice += ". Names that hold blanks need double quotes";
   table.refuse(problem, advice);
 }

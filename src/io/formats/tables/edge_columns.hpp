@@ -26,6 +26,6 @@ EdgeColumns find_edge_columns(const TableReader& table, const ReadOptions& optio
 /// Refuses the table, with the option that chooses its ends.
 [[noreturn]] void ask_for_ends(const TableReader& table, const EdgeColumns& columns, std::string_view problem);
 
-inline constexpr const char* kHeaderAdvice = "Say --header yes or --header no";
+inline constexpr const char* kHeaderAdvice = "Say `--header yes` or `--header no`";
 
 }  // namespace jdmix

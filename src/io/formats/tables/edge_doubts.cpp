@@ -52,7 +52,7 @@ class Doubts {
       table_.refuse(fmt::format("the first row, {}, could be a header or an edge", shown), kHeaderAdvice);
     if (gives_sizes(first)) {
       table_.refuse(fmt::format("the first row, {}, could be an edge or the numbers of vertices and edges", shown),
-                    "Say --header yes to skip it, or --header no");
+                    "Say `--header yes` to skip it, or `--header no`");
     }
     if (could_number_columns(first)) {
       table_.refuse("the first row could be an edge, or the numbers that pandas gives to columns without names",
@@ -64,7 +64,7 @@ class Doubts {
     if (edges_.empty() || !names_total(list_.label(edges_.back().u)) || !stands_alone(edges_.back())) return;
     table_.refuse(
         fmt::format("the last row, {}, could be a total or an edge", excerpt(list_.label(edges_.back().u))),
-        "Remove it, or say --missing keep if it names a vertex");
+        "Remove it, or say `--missing keep` if it names a vertex");
   }
 
   /// A mark that closes every row, as in "1 2;", would make two vertices of one.
@@ -77,7 +77,7 @@ class Doubts {
         continue;
       table_.refuse(
           fmt::format("every row ends with '{}', which would become part of a name", mark),
-          fmt::format("Write only the ends on each row. If the mark is part of the names, say --separator {}",
+          fmt::format("Write only the ends on each row. If the mark is part of the names, say `--separator {}`",
                       separator_name(table_.splitter().separator())));
     }
   }
@@ -87,7 +87,7 @@ class Doubts {
     if (list_.vertex_count == 2 * edges_.size() && names_ids(cell(columns_.names, columns_.ends.source)) &&
         is_among(lowercase(cell(columns_.names, columns_.ends.target)), "label name"))
       table_.refuse("it seems to list vertices, not edges",
-                    "Name the file of edges. If this is that file, choose the ends with --columns");
+                    "Name the file of edges. If this is that file, choose the ends with `--columns`");
   }
 
   /// The first two columns were taken for the ends, and others have whole numbers too.
@@ -129,9 +129,9 @@ class Doubts {
     table_.refuse(
         fmt::format("{} and {} share numbers, which could stand for one kind of vertex or for two", excerpt(a),
                     excerpt(b)),
-        fmt::format("For two kinds, put the line '% bip' at the top of the file. If equal numbers are the same "
-                    "vertex, say --columns {},{}",
-                    source + 1, target + 1));
+        fmt::format(
+            "For two kinds, say `--kind bipartite`. If equal numbers are the same vertex, say `--columns {},{}`",
+            source + 1, target + 1));
   }
 
  private:
@@ -234,7 +234,7 @@ void refuse_doubtful_edges(const NumberedEdges& list, const TableReader& table, 
   if (columns.ends_are_settled) return;
   doubts.about_table_of_vertices();
   doubts.about_further_columns();
-  doubts.about_two_kinds();
+  if (!options.kind) doubts.about_two_kinds();
 }
 
 }  // namespace jdmix

@@ -49,7 +49,7 @@ class EdgeListReader {
         columns_(find_edge_columns(table, options, is_forced_ || banner.is_edge_list)),
         last_end_(std::max(columns_.ends.source, columns_.ends.target)),
         width_(columns_.width),
-        builder_(source_) {}
+        builder_(source_, options, banner.directions) {}
 
   Input read() {
     table_.skip(columns_.rows_before());
@@ -72,10 +72,10 @@ class EdgeListReader {
           fmt::format("line {}: this row{} may be no edge, since it seems to have the weight 0, FALSE or NA",
                       zero_weights_.first_line,
                       zero_weights_.count > 1 ? fmt::format(", like {} more,", zero_weights_.count - 1) : ""),
-          "Say --zero-weights skip if such rows are no edges, or --zero-weights keep");
+          "Say `--zero-weights skip` if such rows are no edges, or `--zero-weights keep`");
     }
     if (list.vertex_count == 0)
-      table_.refuse("it is empty but for its header", "If that row is an edge, say --header no");
+      table_.refuse("it is empty but for its header", "If that row is an edge, say `--header no`");
     return finish(std::move(list));
   }
 
@@ -119,7 +119,7 @@ class EdgeListReader {
       if (options_.skip_missing == true) return std::nullopt;
       if (label.empty()) refuse_empty_end();
       table_.refuse_row(fmt::format("the end {} is a missing value", excerpt(label)),
-                        "Say --missing skip to leave out such rows, or --missing keep if it names a vertex");
+                        "Say `--missing skip` to leave out such rows, or `--missing keep` if it names a vertex");
     }
     if (banner_.is_bipartite) return labels_.token_of(side + std::string(label), source_);
     const usize known = labels_.name_count();
@@ -132,8 +132,8 @@ class EdgeListReader {
     const bool is_first = records_.empty() && columns_.header.empty();
     table_.refuse_row(
         "an edge needs two ends, but one is empty",
-        is_first ? "If the line is a title, put # before it. If fields are separated otherwise, say --separator"
-                 : "Say --missing skip to leave out such rows");
+        is_first ? "If the line is a title, put # before it. If fields are separated otherwise, say `--separator`"
+                 : "Say `--missing skip` to leave out such rows");
   }
 
   void check_new_name(std::string_view name) {
@@ -181,7 +181,7 @@ class EdgeListReader {
       return;
     }
     table_.refuse(first_word_ + " stands among vertices that are numbers, so it may be a missing value",
-                  "Remove its rows, or say --missing keep if it names a vertex");
+                  "Remove its rows, or say `--missing keep` if it names a vertex");
   }
 
   void note_skipped(const Tally& rows, const char* kind) {
@@ -193,10 +193,10 @@ class EdgeListReader {
     if (has_attributes_ || std::min(source, target) > 1 || std::max(source, target) > std::min(source, target) + 1)
       builder_.ignore(kAttributes);
     if (columns_.titles > 0) builder_.ignore("the title " + excerpt(table_.preview()[0][0]));
-    if (banner_.is_directed) builder_.ignore(kDirections);
     if (banner_.is_bipartite) {
-      builder_.left_vertices = static_cast<u32>(
-          std::ranges::count_if(list.labels, [](const std::string& label) { return label.starts_with("left"); }));
+      const auto left =
+          std::ranges::count_if(list.labels, [](const std::string& label) { return label.starts_with("left"); });
+      builder_.set_left_vertices(static_cast<u32>(left), list.vertex_count);
     }
     if (const auto note = note_on_lookalikes(list.labels)) builder_.ignore(*note);
     builder_.edges = std::move(list.edges);
@@ -237,7 +237,8 @@ Banner::Banner(TextSource& source) {
   const std::string_view mark = take_word(line);
   const std::string_view kind = take_word(line);
   is_bipartite = mark == "%" && kind == "bip";
-  is_directed = (mark == "%" && kind == "asym") || (mark == "#" && kind == "Directed");
+  if ((mark == "%" && kind == "sym") || (mark == "#" && kind == "Undirected")) directions = Directions::kNone;
+  if ((mark == "%" && kind == "asym") || (mark == "#" && kind == "Directed")) directions = Directions::kArcs;
   is_edge_list = mark == "%" && is_among(kind, "bip sym asym");
 }
 

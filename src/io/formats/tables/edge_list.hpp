@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/text/table.hpp"
+#include "model/records.hpp"
 
 namespace jdmix {
 
@@ -9,7 +10,7 @@ struct Banner {
   explicit Banner(TextSource& source);
 
   bool is_bipartite = false;  ///< The two sides are numbered apart.
-  bool is_directed = false;
+  Directions directions = Directions::kUndeclared;
   bool is_edge_list = false;
 };
 

@@ -43,12 +43,17 @@ std::optional<bool> is_nonzero_decimal(std::string_view text) {
 class MatrixReader {
  public:
   MatrixReader(TableReader& table, const MatrixLayout& layout, const ReadOptions& options)
-      : table_(table), source_(table.source()), layout_(layout), options_(options), builder_(source_) {}
+      : table_(table),
+        source_(table.source()),
+        layout_(layout),
+        options_(options),
+        builder_(source_, options, Directions::kCells) {}
 
   Input read() {
     if (layout_.header_is_open) table_.refuse("the first row of the matrix could name its columns", kHeaderAdvice);
     if (layout_.row_names_are_open)
-      table_.refuse("the first column of the matrix could name its rows", "Say --row-names yes or --row-names no");
+      table_.refuse("the first column of the matrix could name its rows",
+                    "Say `--row-names yes` or `--row-names no`");
     for (const std::string& name : layout_.column_names) add_name(column_names_, name, "column");
     table_.skip(layout_.rows_before);
     for (Row row; table_.next(row); ++rows_) add_row(row);
@@ -126,7 +131,7 @@ class MatrixReader {
     if (text.empty() && layout_.has_row_names) return;
     if (!is_absent(text) && text != "-") {
       table_.refuse_row(fmt::format("the cell {} of the matrix is not a number", excerpt(text)),
-                        "If it is a name, say --header yes or --row-names yes");
+                        "If it is a name, say `--header yes` or `--row-names yes`");
     }
     if (column == rows_) {
       has_missing_diagonal_ = true;
@@ -137,7 +142,7 @@ class MatrixReader {
   }
 
   void require_skipping(std::string_view problem) {
-    if (options_.skip_missing != true) table_.refuse(problem, "Say --missing skip if such cells are no edges");
+    if (options_.skip_missing != true) table_.refuse(problem, "Say `--missing skip` if such cells are no edges");
     has_missing_cells_ = true;
   }
 
@@ -156,10 +161,11 @@ class MatrixReader {
 
   [[nodiscard]] bool is_adjacency_matrix(const OwnedRow& row_names, const OwnedRow& column_names) const {
     if (is_among(options_.format, "adjacency incidence")) return options_.format == "adjacency";
+    if (options_.kind == GraphKind::kBipartite) return false;
     const auto ask = [&](std::string_view problem) {
       table_.refuse(problem,
-                    "Say --input-format adjacency if rows and columns are the same vertices, or "
-                    "--input-format incidence if they are the two sides of a bipartite graph");
+                    "Say `--input-format adjacency` if rows and columns are the same vertices, or "
+                    "`--input-format incidence` if they are the two sides of a bipartite graph");
     };
     const bool is_square = rows_ == layout_.columns;
     const bool has_empty_diagonal =
@@ -182,11 +188,11 @@ class MatrixReader {
         table_.refuse(fmt::format("it could be an adjacency matrix that is cut short after {} of {} rows", rows_,
                                   layout_.columns),
                       "If it is whole, and rows and columns are the sides of a bipartite graph, say "
-                      "--input-format incidence");
+                      "`--input-format incidence`");
       }
       return false;
     }
-    if (!has_empty_diagonal && !is_symmetric() && options_.format.empty())
+    if (!has_empty_diagonal && !is_symmetric() && options_.format.empty() && !options_.kind)
       ask("the matrix is square, but neither symmetric nor empty on its diagonal");
     return true;
   }
@@ -223,20 +229,6 @@ class MatrixReader {
     return vertex_of;
   }
 
-  /// Keeps each edge once, whichever of the triangles have it.
-  void join_triangles(usize vertex_count) {
-    std::vector<Edge>& edges = builder_.edges;
-    std::vector<Edge> lower;
-    std::ranges::copy_if(edges, std::back_inserter(lower), [](Edge edge) { return edge.u > edge.v; });
-    std::erase_if(edges, [](Edge edge) { return edge.u > edge.v; });
-    const Graph upper(vertex_count, edges);
-    const Graph mirror(vertex_count, std::move(lower));
-    // A matrix with one triangle is a common way to write an undirected graph.
-    if (!upper.edges().empty() && !mirror.edges().empty() && upper.edges() != mirror.edges())
-      builder_.ignore(kDirections);
-    std::ranges::set_difference(mirror.edges(), upper.edges(), std::back_inserter(edges));
-  }
-
   Input finish_adjacency(OwnedRow labels, const OwnedRow& column_names) {
     const std::vector<u32> vertex_of = match_columns(labels, column_names);
     if (labels.empty() || (only_count(labels) && !only_count(column_names) &&
@@ -246,8 +238,7 @@ class MatrixReader {
     const usize count = labels.size();
     if (count == rows_ && count == layout_.columns && std::ranges::is_sorted(vertex_of) && is_symmetric()) {
       std::erase_if(builder_.edges, [](Edge edge) { return edge.u > edge.v; });
-    } else {
-      join_triangles(count);
+      builder_.directions = Directions::kBothWays;  // This is known here at less cost.
     }
     return builder_.finish(count, std::move(labels));
   }

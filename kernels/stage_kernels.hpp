@@ -1,4 +1,4 @@
-// The moves of an automatic sweep other than its swaps. A team serves each replica.
+// The stages of a chain other than its swaps. A team serves each replica.
 #pragma once
 
 #include "chain_launch.hpp"
@@ -20,8 +20,9 @@ struct TradePool {
 
   template <class Team>
   JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
+    if (launch.skips(slot)) return;
     const ChainTables& tables = launch.tables;
-    const PoolTrader trader(shape, tables.schedule.traded_blocks, tables.pools,
+    const PoolTrader trader(shape, tables.schedule.trades, tables.pools,
                             tables.owners<Index>(launch.state_of(slot)), scratch + slot * scratch_words);
     if (stage == Stage::kOpen) return trader.open(team);
     if (stage == Stage::kClose) return trader.close(team, launch.stream_of(slot), step);
@@ -39,9 +40,33 @@ struct Relabel {
 
   template <class Team>
   JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
+    if (launch.skips(slot)) return;
     launch.tables.schedule.relabelling(team, launch.stream_of(slot),
                                        launch.tables.owners<Index>(launch.state_of(slot)),
                                        scratch + slot * scratch_words);
+  }
+};
+
+template <class Index>
+struct KeepConnected {
+  static constexpr u32 kMostThreads = 128;
+
+  ChainLaunch launch;
+  const u32* start;
+  u32* scratch;
+  u64 scratch_words;
+
+  template <class Team>
+  JDMIX_HD void operator()(const Team& team, u64 slot, u32* /*shared*/) const {
+    if (launch.skips(slot)) return;
+    const ChainTables& tables = launch.tables;
+    u32* state = launch.state_of(slot);
+    if (is_connected(team, tables.stubs, tables.components.vertex_count, tables.owners<Index>(state),
+                     scratch + slot * scratch_words))
+      return share_out(team, 0, 1, [&](Offset) { launch.is_finished[slot] = 1; });
+    team.each([&](u32 id) {
+      for (u64 word = id; word < tables.state_words; word += team.size()) state[word] = start[word];
+    });
   }
 };
 

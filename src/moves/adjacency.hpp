@@ -32,12 +32,20 @@ struct Adjacency {
 
   [[nodiscard]] JDMIX_HD bool has_room(u32 vertex) const { return first_lower[vertex] < end_of_gap[vertex]; }
 
+  /// Where the list of u holds v, and where that of v holds u.
+  struct Places {
+    u32 at_u, at_v;
+  };
+
   /// The threads of a team may add edges at the same time.
-  JDMIX_HD void add(u32 u, u32 v) const {
+  JDMIX_HD Places add(u32 u, u32 v) const {  // NOLINT(modernize-use-nodiscard)
     const u32 low = smaller(u, v);
     const u32 high = larger(u, v);
-    neighbors[InTeam::add(&first_lower[low], u32{1})] = high;
-    neighbors[InTeam::add(&end_of_gap[high], ~u32{0}) - 1] = low;
+    const u32 at_low = InTeam::add(&first_lower[low], u32{1});
+    const u32 at_high = InTeam::add(&end_of_gap[high], ~u32{0}) - 1;
+    neighbors[at_low] = high;
+    neighbors[at_high] = low;
+    return u == low ? Places{at_low, at_high} : Places{at_high, at_low};
   }
 };
 
