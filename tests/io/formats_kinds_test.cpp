@@ -40,8 +40,8 @@ TEST_F(Kinds, AreKeptWhereAFileDeclaresArcs) {
        ",1,2,3\n1,0,0,0\n2,1,0,1\n3,0,0,0\n"s,
        "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n2 1\n2 3\n"s,
        "graph [ directed 1 node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 2 target 1 ] edge [ source 2 target 3 ] ]"s,
-       R"(<graphml><graph edgedefault="directed">)" + nodes + arcs + "</graph></graphml>",
-       R"(<gexf><graph defaultedgetype="directed">)" + nodes + arcs + "</graph></gexf>"}) {
+       fmt::format(R"(<graphml><graph edgedefault="directed">{}{}</graph></graphml>)", nodes, arcs),
+       fmt::format(R"(<gexf><graph defaultedgetype="directed">{}{}</graph></gexf>)", nodes, arcs)}) {
     EXPECT_EQ(shape(text), "directed: 2>1 2>3") << text;
     EXPECT_EQ(shape(text, "graph.txt", GraphKind::kUndirected), "undirected: 1>2 2>3") << text;
   }
@@ -95,6 +95,8 @@ TEST_F(Kinds, ComeWithBareDegrees) {
   EXPECT_EQ(degrees("2 1\n1 1 1\n", GraphKind::kBipartite), "[2, 1] [1, 1, 1]");
   EXPECT_THAT(shape("0 2\n1 0\n1 0\n", "list.degrees"), HasSubstr("neither one column nor one row"));
   EXPECT_THAT(shape("2\n-1\n", "list.degrees"), HasSubstr("line 2"));
+  for (const char* text : {"1\n#N/A\n1\n", "NA\n1\n1\n", "1\n\"\"\n1\n", "1,,1\n"})
+    EXPECT_THAT(shape(text, "list.degrees"), HasSubstr("a degree is missing")) << text;
 }
 
 TEST_F(Kinds, ComeWithADirectedJdm) {

@@ -19,22 +19,40 @@ struct Numbers {
   }
 };
 
-Numbers read_numbers(TextSource& source) {
+/// The words of a line, up to its comment. A missing degree is refused, since to skip it would lose a vertex.
+void split_words(std::string_view line, const TextSource& source, std::vector<std::string_view>& words) {
   constexpr std::string_view kBetween = " \t,;[]()\"";
+  words.clear();
+  usize end = 0;
+  for (usize at = 0;; at = end) {
+    const usize start = std::min(line.find_first_not_of(kBetween, at), line.size());
+    end = std::min(line.find_first_of(kBetween, start), line.size());
+    const std::string_view gap = line.substr(at, start - at);
+    const std::string_view word = line.substr(start, end - start);
+    const bool has_empty_cell = gap.find("\"\"") != std::string_view::npos ||
+                                (at > 0 && !word.empty() && std::ranges::count(gap, ',') > 1);
+    if (has_empty_cell) source.fail_here("a degree is missing: a cell is empty");
+    if (is_missing_value(word)) source.fail_here("a degree is missing: a cell has {}", excerpt(word));
+    if (word.empty() || word.front() == '#' || word.front() == '%') return;
+    words.push_back(word);
+  }
+}
+
+Numbers read_numbers(TextSource& source) {
   Numbers numbers;
+  std::vector<std::string_view> words;
   for (std::string_view line; source.next_line(line);) {
-    line = line.substr(0, line.find_first_of("#%"));
+    split_words(line, source, words);
     const usize before = numbers.values.size();
-    if (before == 0 && numbers.header.empty() && std::ranges::none_of(line, is_digit)) {
-      numbers.header = lowercase(trim(line));
+    const auto has_digit = [](std::string_view word) { return std::ranges::any_of(word, is_digit); };
+    if (before == 0 && numbers.header.empty() && std::ranges::none_of(words, has_digit)) {
+      for (const std::string_view word : words) numbers.header += lowercase(word) + ' ';
       continue;
     }
-    for (usize at = 0; (at = line.find_first_not_of(kBetween, at)) != std::string_view::npos;) {
-      const std::string_view word = line.substr(at, line.find_first_of(kBetween, at) - at);
+    for (const std::string_view word : words) {
       const auto degree = whole_number(word);
       if (!degree) source.fail_here("the degree {} is not a whole number", excerpt(word));
       append_record(numbers.values, *degree, source);
-      at += word.size();
     }
     if (numbers.values.size() > before) append_record(numbers.line_ends, numbers.values.size(), source);
   }
