@@ -6,7 +6,7 @@ option(JDMIX_MPI "Let the command share its work among MPI ranks if MPI is found
 option(JDMIX_TESTS "Build the tests if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(JDMIX_FUZZ "Build the fuzzer of the readers, with clang" OFF)
 option(JDMIX_PYTHON "Build the Python module" OFF)
-option(JDMIX_BY_FOLDER "Compile each folder as one unit, which halves a whole build" ON)
+option(JDMIX_BY_FOLDER "Compile each folder as one unit, which shortens a whole build" ON)
 option(JDMIX_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -38,22 +38,29 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   target_compile_options(jdmix-internal INTERFACE -Wno-restrict)
 endif()
 
+# These take longest, and Ninja starts on targets in the order in which they are added.
+include(cmake/Cuda.cmake)
+include(cmake/InstructionSets.cmake)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli/[^/]*|cpu/routines.cpp)$")
 add_library(jdmix STATIC ${library_sources})
 jdmix_compile_by_folder(jdmix)
+target_sources(jdmix PRIVATE ${device_sources} ${routine_objects})
+target_link_libraries(jdmix PRIVATE ${device_libraries})
+target_precompile_headers(jdmix PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional>
+  <span> <stop_token> <string> <vector> <fmt/format.h>)
 add_library(jdmix::jdmix ALIAS jdmix)
 target_include_directories(jdmix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(jdmix PUBLIC cxx_std_20)
 target_link_libraries(jdmix PRIVATE $<BUILD_INTERFACE:jdmix-internal> Threads::Threads ${fmt_target} ZLIB::ZLIB
   LibArchive::LibArchive Iconv::Iconv EXPAT::EXPAT)
 
-include(cmake/InstructionSets.cmake)
-include(cmake/Cuda.cmake)
-
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(jdmix-cli ${cli_sources})
 jdmix_compile_by_folder(jdmix-cli)
+# It only parses arguments and calls the library.
+target_compile_options(jdmix-cli PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(jdmix-cli PROPERTIES OUTPUT_NAME jdmix)
 target_link_libraries(jdmix-cli PRIVATE jdmix jdmix-internal)
 

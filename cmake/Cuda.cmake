@@ -1,3 +1,5 @@
+# Sets device_sources and device_libraries, for the library.
+
 set(JDMIX_HAS_CUDA OFF)
 if(JDMIX_CUDA)
   include(CheckLanguage)
@@ -12,7 +14,7 @@ endif()
 
 if(NOT JDMIX_HAS_CUDA)
   message(STATUS "jdmix: building for the CPU only (the GPU needs JDMIX_CUDA=ON and nvcc 12 or later)")
-  target_sources(jdmix PRIVATE kernels/no_cuda.cpp)
+  set(device_sources kernels/no_cuda.cpp)
   return()
 endif()
 
@@ -31,6 +33,6 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
   target_compile_options(jdmix-cuda PRIVATE "-gencode=arch=compute_75,code=[sm_75,sm_80,sm_90,compute_75]")
 endif()
 set_target_properties(jdmix-cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden CUDA_STANDARD_REQUIRED OFF)
-target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-cuda>)
+set(device_sources $<TARGET_OBJECTS:jdmix-cuda>)
 # The static runtime leaves the driver as the only thing that a user needs.
-target_link_libraries(jdmix PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+set(device_libraries CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 # The CPU's hot loops are compiled once for each instruction set; src/cpu/dispatch.cpp picks one at run time.
+# Sets routine_objects, for the library.
 
 function(jdmix_add_routines name)
   add_library(jdmix-${name} OBJECT src/cpu/routines.cpp)
@@ -6,7 +7,7 @@ function(jdmix_add_routines name)
   target_compile_definitions(jdmix-${name} PRIVATE JDMIX_ROUTINES=routines_${name})
   # Without optimisation nothing is inlined, and the linker would share these instructions with the baseline.
   target_compile_options(jdmix-${name} PRIVATE $<$<CONFIG:Debug>:-O1> ${ARGN})
-  target_sources(jdmix PRIVATE $<TARGET_OBJECTS:jdmix-${name}>)
+  set(routine_objects ${routine_objects} $<TARGET_OBJECTS:jdmix-${name}> PARENT_SCOPE)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
