@@ -1,6 +1,7 @@
 #include "model/degree_sequence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 #include <tuple>

@@ -99,7 +99,7 @@ class NoSmallComponent : public Unconstrained {
     u32 found = 0;
     u32 expanded = 0;
 
-    [[nodiscard]] JDMIX_HD u32& operator[](u32 index) const { return queue[direction * static_cast<int>(index)]; }
+    [[nodiscard]] JDMIX_HD u32& operator[](u32 index) const { return queue[direction * std::ptrdiff_t{index}]; }
     [[nodiscard]] JDMIX_HD bool is_done() const { return found >= wanted; }
   };
   enum class Finding : u8 { kNothingYet, kTheOther, kSmallComponent };

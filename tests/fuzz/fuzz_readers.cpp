@@ -15,11 +15,23 @@ namespace {
 
 /// Half of the inputs are read unasked. For the others, their length chooses one option.
 ReadOptions options_from(std::string_view bytes) {
-  static const std::vector<ReadOptions> kChoices{
-      {.header = true},       {.header = false},        {.columns = {"2", "3"}},    {.columns = {"to", "1"}},
-      {.color_column = "3"},  {.color_column = "team"}, {.encoding = "UTF-16LE"},   {.encoding = "latin1"},
-      {.separator = "blank"}, {.comments = false},      {.row_names = true},        {.row_names = false},
-      {.skip_missing = true}, {.skip_missing = false},  {.skip_zero_weights = true}};
+  static const std::vector<ReadOptions> kChoices{{.header = true},
+                                                 {.header = false},
+                                                 {.columns = {"2", "3"}},
+                                                 {.columns = {"to", "1"}},
+                                                 {.color_column = "3"},
+                                                 {.color_column = "team"},
+                                                 {.encoding = "UTF-16LE"},
+                                                 {.encoding = "latin1"},
+                                                 {.separator = "blank"},
+                                                 {.comments = false},
+                                                 {.row_names = true},
+                                                 {.row_names = false},
+                                                 {.skip_missing = true},
+                                                 {.skip_missing = false},
+                                                 {.skip_zero_weights = true},
+                                                 {.kind = GraphKind::kDirected},
+                                                 {.kind = GraphKind::kBipartite}};
   return bytes.size() % 2 == 0 ? ReadOptions() : kChoices[bytes.size() / 2 % kChoices.size()];
 }
 
@@ -30,8 +42,8 @@ void read_as(const std::string& target, std::string_view bytes) {
   static const int kFile = memfd_create("input", 0);
   if (ftruncate(kFile, 0) != 0 || pwrite(kFile, bytes.data(), bytes.size(), 0) < 0) std::abort();
   const std::string path = "/proc/self/fd/" + std::to_string(kFile);
-  if (target == "vertices") return static_cast<void>(read_vertices(path));
-  if (target == "stats") return static_cast<void>(read_statistics(path, 2));
+  if (target == "vertices") return static_cast<void>(read_vertices(path, bytes.size() % 2 == 1));
+  if (std::vector<double> values; target == "stats") return read_statistics(path, 2, 1, values);
 
   // A file may rightly declare millions of vertices, but building them would take all the fuzzer's time.
   ReadOptions options = options_from(bytes);

@@ -55,7 +55,7 @@ TEST_P(Models, AreUniformAtDefaultSettings) {
 TEST_P(Models, AreUniformOnEveryPath) {
   for (const auto& [graph, states] : small_graphs(GetParam(), 4, 142)) {
     Options options = options_for(GetParam(), 2);
-    for (Tuning tuning : {kLargeGraphTunings[0], kLargeGraphTunings[1], Tuning{.trade_below = 8}})
+    for (const Tuning& tuning : {kLargeGraphTunings[0], kLargeGraphTunings[1], Tuning{.trade_below = 8}})
       EXPECT_GT(p_of_uniform(tuned_sampler(Input(graph), options, tuning), states), kLeastP);
     options.method = Method::kSwap;
     EXPECT_GT(p_of_uniform(Sampler(Input(graph), options), states), kLeastP);
