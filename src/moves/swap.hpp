@@ -89,6 +89,7 @@ struct SwapRule {
   [[nodiscard]] JDMIX_HD Verdict judge(const Move& move) const {
     const u32 makes_loop = move.template makes_loop<kMayBeDiagonal>();
     if constexpr (Store::kHoldsEveryEdge && std::is_same_v<Constraint, Unconstrained>) {
+      if (Store::kSkipsRefusals && makes_loop != 0) return {0};
       // A neutral swap needs no test of its own here: it meets its old edges, or makes loops of them.
       return {1 ^ (makes_loop | store.template repeats_an_edge<kMayBeDiagonal>(move))};
     } else {
