@@ -151,7 +151,7 @@ TEST_F(RealGraphs, FailTheDiagnosisAfterTenBalancedSwapsPerEdge) {
   Options options = options_for(Space::kBalanced, Method::kSwap, 104);
   options.steps_per_edge = 10;
   EXPECT_THAT(diagnose(clean("ego-facebook"), options, {24, 2}).failures,
-              testing::Contains(testing::HasSubstr("by its margins")));
+              testing::Contains(testing::HasSubstr("by their margins")));
 }
 
 TEST_F(RealGraphs, AreReadAsTheyArePublished) {
