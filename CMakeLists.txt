@@ -35,7 +35,7 @@ target_compile_options(jdmix-internal INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${JDMIX_WERROR}>:-Werror>>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns falsely on ordinary string concatenation.
-  target_compile_options(jdmix-internal INTERFACE -Wno-restrict)
+  target_compile_options(jdmix-internal INTERFACE -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
 endif()
 
 # These take longest, and Ninja starts on targets in the order in which they are added.

@@ -65,7 +65,8 @@ std::optional<char> take_separator_line(TextSource& source) {
 std::string shown_row(const OwnedRow& row) {
   constexpr usize kMostShown = 8;
   std::string text = " ";
-  for (usize column = 0; column < std::min(row.size(), kMostShown); ++column) text += " " + excerpt(row[column]);
+  for (usize column = 0; column < std::min(row.size(), kMostShown); ++column)
+    text += fmt::format(" {}", excerpt(row[column]));
   return row.size() > kMostShown ? fmt::format("{} and {} more\n", text, row.size() - kMostShown) : text + "\n";
 }
 
