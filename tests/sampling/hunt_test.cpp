@@ -157,9 +157,9 @@ TEST_F(Hunt, FindsNoBiasInLargeCasesWithKnownMeans) {
   for (u64 number = 0; number < cases; ++number) {
     std::mt19937_64 random(number);
     const auto between = [&](u32 least, u32 most) { return least + static_cast<u32>(random() % (most - least)); };
-    const std::array sizes{between(10'000, 30'000), between(200, 800), between(10, 30), between(2, 8)};
+    const std::array sizes{between(10'000, 30'000), between(200, 800), between(10, 30), between(2, 5)};
     const KnownCase known =
-        number % 2 == 0 ? rare_rows(sizes[1], sizes[2], sizes[3]) : twin_hubs(sizes[0], sizes[2]);
+        number % 2 == 0 ? rare_rows(sizes[1], sizes[2], 2 * sizes[3], true) : twin_hubs(sizes[0], sizes[2]);
     double sum = 0;
     const bool is_sampled =
         for_each_sample(known.graph, number, [&](const Edges& edges) { sum += known.statistic(edges); });

@@ -323,21 +323,26 @@ KnownCase twin_hubs(u32 common, u32 private_each) {
   return {draft.graph(), shared, (pool / 2 - 1) / (pool - 1), 0.5};
 }
 
-KnownCase rare_rows(u32 rows, u32 hubs, u32 other_rare_rows) {
+KnownCase rare_rows(u32 rows, u32 hubs, u32 other_rare_rows, bool is_disguised) {
   Draft draft;
-  const Vertices rare = draft.add(3, "rare");
+  const Vertices rare = draft.add(is_disguised ? 4 : 3, "rare");
   const Vertices columns = draft.add(hubs, "hub");
   const Vertices members = draft.add(rows, "row");
   draft.join_all(members, columns);
   for (u32 row = 0; row < 2 + other_rare_rows; ++row) {
-    draft.cut(members[row], columns[std::min(row, 2U)]);
-    draft.join(members[row], rare[std::min(row, 2U)]);
+    draft.cut(members[row], columns[is_disguised && row == 2 ? 3 : std::min(row, 2U)]);
+    draft.join(members[row], rare[is_disguised && row >= 2 ? 2 + row % 2 : std::min(row, 2U)]);
   }
   // Leaves give the rare vertices and the first two hubs degrees of their own, and keep the other hubs in one
   // class.
   for (u32 index = 0; index < 3; ++index) {
     draft.add_leaves(rare[index], hubs + 1 + index);
     draft.add_leaves(columns[index], index < 2 ? 2 + index : other_rare_rows);
+  }
+  if (is_disguised) {
+    for (u32 index = 2; index < hubs; ++index) draft.add_leaves(columns[index], other_rare_rows + (index == 3));
+    draft.add_leaves(rare[2], rows + other_rare_rows);
+    draft.add_leaves(rare[3], rows + other_rare_rows + hubs + 3);
   }
   const auto difference = [=](const Edges& edges) {
     const std::set<Vertex> joined = neighbors_of(edges, *neighbors_of(edges, rare[0]).begin());

@@ -35,8 +35,9 @@ struct KnownCase {
 /// Two hubs share nearly all neighbours. Two adjacent vertices close a triangle if they touch the same hub.
 KnownCase twin_hubs(u32 common, u32 private_each);
 /// Each row is joined to all hubs, but a few have a rare vertex in the place of one. The row of the first rare
-/// vertex starts without hub 0, and is as likely to lack hub 1.
-KnownCase rare_rows(u32 rows, u32 hubs, u32 other_rare_rows);
+/// vertex starts without hub 0, and is as likely to lack hub 1. A disguise adds many swaps that are often
+/// accepted, but do not bring the first two rows together. It needs an even number of other rare rows, at least 4.
+KnownCase rare_rows(u32 rows, u32 hubs, u32 other_rare_rows, bool is_disguised = false);
 /// All hosts but one have both of two gateways. Each is as likely to be that one.
 KnownCase dual_homed(u32 hosts);
 /// A complete graph less a perfect matching, and how much of that matching is still missing.
